@@ -1,0 +1,69 @@
+package org.jobmeter.schemas;
+
+import java.time.Duration;
+import java.util.Map;
+
+/** The Kafka topics, and how each is kept. */
+public enum Topic {
+    NODE_SAMPLES("node-samples", Keeping.WEEK),
+    JOB_EVENTS("job-events", Keeping.MONTH),
+    JOB_REPORTS("job-reports", Keeping.LATEST_FOR_A_MONTH),
+    JOB_PROGRESS("job-progress", Keeping.LATEST_FOR_A_MONTH),
+    GPU_LEDGER("gpu-ledger", Keeping.LATEST_FOR_A_MONTH),
+    DEAD_LETTERS("dead-letters", Keeping.MONTH),
+    SCHEMAS("jobmeter-schemas", Keeping.LATEST),
+    /** Internal: holds and progress on their way to the host stage. */
+    HOST_UPDATES("jobmeter-host-updates", Keeping.WEEK),
+    /** Internal: events, host totals and progress on their way to the job stage. */
+    JOB_UPDATES("jobmeter-job-updates", Keeping.WEEK);
+
+    /** Room for the report or the start event of a job on tens of thousands of GPUs. */
+    public static final int MAX_RECORD_BYTES = 16 << 20;
+
+    private enum Keeping {
+        WEEK("delete", Duration.ofDays(7).toMillis()),
+        MONTH("delete", Duration.ofDays(30).toMillis()),
+        LATEST_FOR_A_MONTH("compact,delete", Duration.ofDays(30).toMillis()),
+        LATEST("compact", -1);
+
+        private final String policy;
+        private final long retentionMs;
+
+        Keeping(String policy, long retentionMs) {
+            this.policy = policy;
+            this.retentionMs = retentionMs;
+        }
+    }
+
+    private final String topicName;
+    private final Keeping keeping;
+
+    Topic(String topicName, Keeping keeping) {
+        this.topicName = topicName;
+        this.keeping = keeping;
+    }
+
+    public static Topic named(String name) {
+        for (Topic topic : values()) {
+            if (topic.topicName.equals(name)) {
+                return topic;
+            }
+        }
+        throw new Failure(name + " is not one of jobmeter's topics");
+    }
+
+    public String topicName() {
+        return topicName;
+    }
+
+    Map<String, String> config() {
+        return Map.of(
+                "cleanup.policy", keeping.policy,
+                "retention.ms", Long.toString(keeping.retentionMs),
+                // Compaction waits, so that a store that was away for days still finds every revision.
+                "min.compaction.lag.ms", Long.toString(Keeping.WEEK.retentionMs),
+                "max.message.bytes", Integer.toString(MAX_RECORD_BYTES),
+                // Event time is in the payload: Kafka would delete a replayed record at once by its own timestamp.
+                "message.timestamp.type", "LogAppendTime");
+    }
+}

@@ -1,0 +1,111 @@
+package org.jobmeter.schemas;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
+import org.apache.avro.SchemaNormalization;
+import org.apache.avro.data.TimeConversions;
+import org.apache.avro.message.BinaryMessageDecoder;
+import org.apache.avro.message.BinaryMessageEncoder;
+import org.apache.avro.specific.SpecificData;
+import org.apache.avro.specific.SpecificRecord;
+import org.apache.avro.util.ClassSecurityValidator;
+import org.jspecify.annotations.Nullable;
+
+/** Avro single-object encoding for a set of record types, which the fingerprint in each message tells apart. */
+public final class Wire {
+    private static final int HEADER_BYTES = 10;
+    private static final int FINGERPRINT_OFFSET = 2;
+
+    static {
+        ClassSecurityValidator.setGlobal(ClassSecurityValidator.composite(
+                ClassSecurityValidator.getGlobal(), type -> type.getName().startsWith("org.jobmeter.")));
+    }
+
+    /** The records on the topics that other programs may read. */
+    public static final Wire PUBLIC = new Wire(List.of(
+            NodeSample.getClassSchema(),
+            JobEvent.getClassSchema(),
+            BridgeProgress.getClassSchema(),
+            JobReport.getClassSchema(),
+            LedgerPeriod.getClassSchema(),
+            DeadLetter.getClassSchema()));
+
+    private final List<Schema> schemas;
+    private final Map<String, BinaryMessageEncoder<SpecificRecord>> encoders = new HashMap<>();
+    private final Map<Long, BinaryMessageDecoder<SpecificRecord>> decoders = new HashMap<>();
+
+    private Wire(List<Schema> schemas) {
+        this.schemas = List.copyOf(schemas);
+        SpecificData model = model();
+        for (Schema schema : schemas) {
+            encoders.put(schema.getFullName(), new BinaryMessageEncoder<>(model, schema));
+            decoders.put(fingerprint(schema), new BinaryMessageDecoder<>(model, schema));
+        }
+    }
+
+    /** Avro's view of the generated classes, with their timestamps as {@link Instant}s. */
+    static SpecificData model() {
+        SpecificData model = new SpecificData(Wire.class.getClassLoader());
+        model.addLogicalTypeConversion(new TimeConversions.TimestampMillisConversion());
+        return model;
+    }
+
+    public static long fingerprint(Schema schema) {
+        return SchemaNormalization.parsingFingerprint64(schema);
+    }
+
+    /** An encoding for these record types and some more. */
+    public Wire with(Schema... more) {
+        return new Wire(Stream.concat(schemas.stream(), Stream.of(more)).toList());
+    }
+
+    public List<Schema> schemas() {
+        return schemas;
+    }
+
+    public byte[] encode(SpecificRecord record) {
+        try {
+            ByteArrayOutputStream bytes = new ByteArrayOutputStream(512);
+            requireNonNull(encoders.get(record.getSchema().getFullName())).encode(record, bytes);
+            return bytes.toByteArray();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Throws a {@link Failure} that gives the reason if the bytes are not one of this encoding's records. */
+    public SpecificRecord decode(byte @Nullable [] bytes) {
+        if (bytes == null || bytes.length < HEADER_BYTES || bytes[0] != (byte) 0xC3 || bytes[1] != 1) {
+            throw new Failure("not in Avro single-object encoding");
+        }
+        long fingerprint = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getLong(FINGERPRINT_OFFSET);
+        BinaryMessageDecoder<SpecificRecord> decoder = decoders.get(fingerprint);
+        if (decoder == null) {
+            throw new Failure("unknown schema " + HexFormat.of().toHexDigits(fingerprint));
+        }
+        try {
+            return decoder.decode(bytes);
+        } catch (IOException | RuntimeException e) {
+            throw Failure.of("damaged record", e);
+        }
+    }
+
+    public <T extends SpecificRecord> T decode(byte @Nullable [] bytes, Class<T> type) {
+        SpecificRecord record = decode(bytes);
+        if (!type.isInstance(record)) {
+            throw new Failure("a " + record.getSchema().getName() + " in place of a " + type.getSimpleName());
+        }
+        return type.cast(record);
+    }
+}
