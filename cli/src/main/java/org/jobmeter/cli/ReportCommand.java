@@ -1,0 +1,70 @@
+package org.jobmeter.cli;
+
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jobmeter.cli.service.Parts;
+import org.jobmeter.cli.settings.Setting;
+import org.jobmeter.cli.settings.Settings;
+import org.jobmeter.reports.Explanation;
+import org.jobmeter.schemas.Failure;
+import org.jobmeter.schemas.JobReport;
+import org.jobmeter.store.Queries;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "report", description = "Shows one job, running or finished.")
+final class ReportCommand extends BaseCommand {
+    @Parameters(paramLabel = "JOB", description = "A job id as the scheduler prints it, or a run id.")
+    String job = "";
+
+    @Option(names = "--all", description = "Every run with this id, not only the latest.")
+    boolean all;
+
+    @Option(names = "--explain", description = "Also how each figure came about. In JSON: every revision.")
+    boolean explain;
+
+    @Mixin
+    Output output = new Output();
+
+    @Override
+    int run(Parts parts) throws InterruptedException {
+        Settings settings = parts.settings();
+        ZoneId zone = settings.zone();
+        String cluster = settings.has(Setting.CLUSTER) ? settings.name(Setting.CLUSTER) : null;
+        Queries queries = parts.queries();
+        List<JobReport> runs = new ArrayList<>();
+        queries.jobs(new Queries.Filter(cluster, null, job), null, output.isJson(), runs::add);
+        if (runs.isEmpty()) {
+            throw new Failure("no job " + job + " is known: `jobmeter jobs` lists those that you may see");
+        }
+        Collections.reverse(runs);
+        Map<String, JobReport> latest = new LinkedHashMap<>();
+        runs.forEach(run -> latest.put(all ? run.getRunId() : run.getCluster() + "/" + run.getJobId(), run));
+        List<JobReport> shown = List.copyOf(latest.values());
+        if (explain) {
+            shown.forEach(report -> explain(report, queries.revisions(report.getRunId()), zone));
+        } else {
+            output.print(shown, zone, Jobmeter.OUT);
+        }
+        if (shown.size() < runs.size()) {
+            System.err.println("Earlier runs with this id: " + (runs.size() - shown.size()) + ". --all shows them.");
+        }
+        return 0;
+    }
+
+    private void explain(JobReport report, List<JobReport> revisions, ZoneId zone) {
+        if (output.isJson()) {
+            output.print(revisions.subList(0, Math.max(0, revisions.size() - 1)), zone, Jobmeter.OUT);
+        }
+        output.print(List.of(report), zone, Jobmeter.OUT);
+        if (!output.isJson()) {
+            Jobmeter.OUT.print(Explanation.of(report, revisions, zone));
+        }
+    }
+}

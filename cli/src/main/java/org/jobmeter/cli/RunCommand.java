@@ -1,0 +1,112 @@
+package org.jobmeter.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import org.jobmeter.cli.run.MeteredCommand;
+import org.jobmeter.cli.service.Parts;
+import org.jobmeter.cli.service.PrivatePipeline;
+import org.jobmeter.cli.service.Replay;
+import org.jobmeter.cli.settings.Settings;
+import org.jobmeter.schemas.Failure;
+import org.jobmeter.schemas.JobReport;
+import org.jobmeter.schemas.Recording;
+import org.jobmeter.streams.Rules;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "run",
+        description = {
+            "Runs a command and measures it with all its children.",
+            "Its streams, signals and exit code are passed on. The report goes to standard error."
+        })
+final class RunCommand extends BaseCommand {
+    @Option(
+            names = "--gpus",
+            split = ",",
+            paramLabel = "all|INDEX",
+            description = "The GPUs that it holds, numbered as by nvidia-smi. Default: those that it is seen to use.")
+    List<String> gpus = new ArrayList<>();
+
+    @Option(names = "--output", paramLabel = "FILE", description = "Write the report to this file.")
+    @Nullable
+    Path file;
+
+    @Option(names = "--record", paramLabel = "FILE", description = "Keep the samples in a new file, for `replay`.")
+    @Nullable
+    Path record;
+
+    @Option(names = "--store", description = "Also keep the report in the database.")
+    boolean store;
+
+    @Mixin
+    Output output = new Output();
+
+    @Parameters(arity = "1..*", paramLabel = "COMMAND", description = "The command and its arguments, after --.")
+    List<String> command = new ArrayList<>();
+
+    @Override
+    int run(Parts parts) {
+        Settings settings = parts.settings();
+        ZoneId zone = settings.zone();
+        Rules rules = settings.rules(true);
+        PrintStream out = file == null ? System.err : parts.services().own(open(file));
+        Path recording = record == null ? newRecording() : record;
+        MeteredCommand metered = new MeteredCommand(settings.node(), gpus);
+        boolean keep = record != null;
+        try {
+            metered.record(MeteredCommand.lastWords(command.size()), recording);
+            try {
+                report(parts, rules, recording, zone, out);
+            } catch (InterruptedException | RuntimeException e) { // The command's exit code is passed on all the same.
+                Jobmeter.explain(e);
+                keep = true;
+                System.err.println("The samples are kept: jobmeter replay --recording " + recording);
+            }
+        } finally {
+            if (!keep) {
+                parts.services().own(() -> Files.deleteIfExists(recording));
+            }
+        }
+        return metered.exitCode();
+    }
+
+    private void report(Parts parts, Rules rules, Path recording, ZoneId zone, PrintStream out)
+            throws InterruptedException {
+        Replay replay = new Replay();
+        replay.add(records -> Recording.read(recording, records));
+        List<JobReport> reports = replay.through(new PrivatePipeline(parts.services(), rules));
+        output.print(reports, zone, out);
+        if (store) {
+            replay.store(reports, parts.database(false));
+        }
+    }
+
+    /** Opened before the command runs, so that a wrong path does not cost the run. */
+    private static PrintStream open(Path file) {
+        try {
+            return new PrintStream(new FileOutputStream(file.toFile()), false, UTF_8);
+        } catch (IOException e) {
+            throw Failure.of("cannot write the report", e);
+        }
+    }
+
+    private static Path newRecording() {
+        try {
+            return Files.createTempFile("jobmeter-", ".recording");
+        } catch (IOException e) {
+            throw Failure.of("cannot make a temporary file", e);
+        }
+    }
+}

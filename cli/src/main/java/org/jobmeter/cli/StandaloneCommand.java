@@ -1,0 +1,48 @@
+package org.jobmeter.cli;
+
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jobmeter.bridge.Bridge;
+import org.jobmeter.cli.service.EmbeddedKafka;
+import org.jobmeter.cli.service.Parts;
+import org.jobmeter.cli.service.Services;
+import org.jobmeter.cli.settings.Setting;
+import org.jobmeter.cli.settings.Settings;
+import org.jobmeter.schemas.Kafka;
+import org.jobmeter.store.Database;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "standalone",
+        description = {
+            "Runs everything in one process, with its data in $JOBMETER_HOME.",
+            "Kafka and PostgreSQL are embedded, unless the settings name others."
+        })
+final class StandaloneCommand extends ServiceCommand {
+    @Mixin
+    SchedulerOption scheduler = new SchedulerOption();
+
+    @Override
+    String start(Parts parts) throws InterruptedException {
+        Settings settings = parts.settings();
+        Services services = parts.services();
+        Parts.SchedulerName name = scheduler.chosen(settings).orElse(Parts.SchedulerName.NONE);
+        parts.home().claim("standalone", services);
+        Database database = parts.database(true);
+        Kafka kafka = settings.kafka()
+                .orElseGet(() -> services.own(EmbeddedKafka.start(parts.home().directory("kafka")))
+                        .kafka());
+        int partitions = settings.kafka().isPresent() ? settings.count(Setting.TOPICS_PARTITIONS) : 1;
+
+        services.await(parts.account(kafka, partitions));
+        CompletableFuture<Void> storing = parts.store(kafka, database);
+        CompletableFuture<Bridge> bridge = parts.bridge(parts.eventSource(name), kafka);
+        parts.collect(kafka, () -> Optional.ofNullable(bridge.getNow(null)).ifPresent(Bridge::nudge));
+        services.await(storing);
+        services.await(bridge);
+        return "measuring %s with scheduler %s; data in %s"
+                .formatted(settings.host(), name.name().toLowerCase(Locale.ROOT), settings.home());
+    }
+}

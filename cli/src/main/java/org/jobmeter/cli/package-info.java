@@ -1,0 +1,5 @@
+/** The commands. */
+@NullMarked
+package org.jobmeter.cli;
+
+import org.jspecify.annotations.NullMarked;

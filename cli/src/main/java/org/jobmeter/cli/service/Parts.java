@@ -1,0 +1,153 @@
+package org.jobmeter.cli.service;
+
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jobmeter.bridge.Bridge;
+import org.jobmeter.bridge.Commands;
+import org.jobmeter.bridge.EventSource;
+import org.jobmeter.bridge.local.NoScheduler;
+import org.jobmeter.bridge.slurm.Slurm;
+import org.jobmeter.cli.settings.Setting;
+import org.jobmeter.cli.settings.Settings;
+import org.jobmeter.collector.Collector;
+import org.jobmeter.collector.Node;
+import org.jobmeter.collector.NodeClock;
+import org.jobmeter.collector.gpu.Gpus;
+import org.jobmeter.collector.job.Jobs;
+import org.jobmeter.collector.job.NodePaths;
+import org.jobmeter.collector.spool.Sender;
+import org.jobmeter.collector.spool.Spool;
+import org.jobmeter.schemas.Failure;
+import org.jobmeter.schemas.Kafka;
+import org.jobmeter.schemas.KafkaPublisher;
+import org.jobmeter.schemas.NodeSample;
+import org.jobmeter.schemas.Outage;
+import org.jobmeter.schemas.Publisher;
+import org.jobmeter.schemas.Topic;
+import org.jobmeter.store.Database;
+import org.jobmeter.store.Queries;
+import org.jobmeter.store.Store;
+import org.jobmeter.streams.Accounting;
+import org.jobmeter.streams.Rules;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Starts each part of the pipeline as its settings say. The future that each returns completes when it is at work. */
+public record Parts(Settings settings, Services services) {
+    private static final Logger LOG = LoggerFactory.getLogger(Parts.class);
+    private static final Duration LAST_SEND = Duration.ofSeconds(2);
+
+    /** The schedulers that a bridge can follow. */
+    public enum SchedulerName {
+        SLURM,
+        NONE
+    }
+
+    public Home home() {
+        return new Home(settings.home());
+    }
+
+    /** The site's database if one is set, and else the embedded one. */
+    public Database database(boolean serve) throws InterruptedException {
+        return settings.has(Setting.DATABASE_URL) ? settings.database() : home().database(services, serve);
+    }
+
+    /** The same for a command that only reads, and so creates none. */
+    public Queries queries() throws InterruptedException {
+        if (!settings.has(Setting.DATABASE_URL) && !home().hasDatabase()) {
+            throw new Failure("there is no data in " + settings.home()
+                    + ": start `jobmeter standalone`, or set database.url to your site's database");
+        }
+        return new Queries(database(false));
+    }
+
+    public Collector collector(Consumer<NodeSample> samples, NodeClock clock) {
+        Node node = settings.node();
+        Jobs jobs = Jobs.ofSchedulers(NodePaths.ofThisMachine(Path.of(settings.text(Setting.COLLECT_SLURMD_SPOOL))));
+        Collector collector = services.own(new Collector(node, clock, new Gpus(Gpus.LIBRARY), jobs, samples));
+        collector.read();
+        services.start("collector", collector::run);
+        return collector;
+    }
+
+    /** Collects into the spool, and sends from there. */
+    public void collect(Kafka kafka, Runnable onEdge) {
+        Spool spool = services.own(
+                new Spool(home().directory("spool"), (long) settings.count(Setting.COLLECT_SPOOL_MEGABYTES) << 20));
+        NodeClock clock = NodeClock.ofThisMachine();
+        CompletableFuture<NodeSample> presence = new CompletableFuture<>();
+        // Started first so that it is stopped last, after the collector's final reading.
+        services.start("sender", () -> new Sender(spool, kafka, clock).run(services.await(presence)));
+        services.own(() -> spool.awaitEmpty(LAST_SEND));
+        Consumer<NodeSample> samples = sample -> {
+            spool.add(sample);
+            if (Spool.hasEdge(sample)) {
+                onEdge.run();
+            }
+        };
+        presence.complete(collector(samples, clock).presence());
+    }
+
+    public EventSource eventSource(SchedulerName scheduler) {
+        return switch (scheduler) {
+            case NONE -> new NoScheduler();
+            case SLURM ->
+                new Slurm(
+                        settings.name(Setting.CLUSTER),
+                        Commands.onPath(Slurm.ENVIRONMENT, settings.duration(Setting.BRIDGE_TIMEOUT)),
+                        Clock.systemUTC());
+        };
+    }
+
+    /** The bridge is there once it has polled. */
+    public CompletableFuture<Bridge> bridge(EventSource source, Kafka kafka) {
+        home().claim("bridge", services);
+        Path checkpoint = home().directory("bridge").resolve(settings.name(Setting.CLUSTER) + ".progress");
+        return bridge(source, () -> KafkaPublisher.to(kafka, Topic.JOB_EVENTS), checkpoint);
+    }
+
+    public CompletableFuture<Bridge> bridge(
+            EventSource source, Supplier<Publisher> connect, @Nullable Path checkpoint) {
+        String cluster = settings.name(Setting.CLUSTER);
+        Duration interval = settings.duration(Setting.BRIDGE_INTERVAL);
+        CompletableFuture<Bridge> polled = new CompletableFuture<>();
+        services.start("bridge", () -> {
+            try (Publisher publisher = new Outage(LOG, "Kafka is there.").outlast(connect)) {
+                Bridge bridge = new Bridge(cluster, source, publisher, Clock.systemUTC(), checkpoint);
+                bridge.run(interval, () -> polled.complete(bridge));
+            }
+        });
+        return polled;
+    }
+
+    public CompletableFuture<Void> account(Kafka kafka, int partitions) {
+        home().claim("account", services);
+        Rules rules = settings.rules(false);
+        Path state = home().directory("account");
+        String instance = home().lastingName("account");
+        CompletableFuture<Void> running = new CompletableFuture<>();
+        Outage outage = new Outage(LOG, "Accounting again.");
+        services.start(
+                "account",
+                () -> outage.keepUp(() -> {
+                    kafka.prepareTopics(partitions);
+                    Accounting.run(kafka, rules, state, instance, () -> {
+                        outage.succeeded();
+                        running.complete(null);
+                    });
+                }));
+        return running;
+    }
+
+    public CompletableFuture<Void> store(Kafka kafka, Database database) {
+        Store store = new Store(kafka, database, settings.duration(Setting.STORE_SAMPLE_RETENTION));
+        CompletableFuture<Void> ready = new CompletableFuture<>();
+        services.start("store", () -> store.run(() -> ready.complete(null)));
+        return ready;
+    }
+}

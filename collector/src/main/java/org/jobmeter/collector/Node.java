@@ -1,0 +1,11 @@
+package org.jobmeter.collector;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a collector says of its node, and how often.
+ *
+ * @param interval the time between two readings, when no job starts or ends
+ */
+public record Node(String cluster, String host, @Nullable String rack, Duration interval) {}

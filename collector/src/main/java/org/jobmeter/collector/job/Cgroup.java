@@ -1,0 +1,106 @@
+package org.jobmeter.collector.job;
+
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A job's cgroup. Its own files hold the totals of all its steps, so levels are never added up. */
+abstract class Cgroup implements JobProbe {
+    /** Step, user and task under Slurm. A job with a delegated cgroup could nest without end. */
+    private static final int DEPTH = 3;
+
+    private static final long PAGE_BYTES = 4096;
+    private static final long HUGE_PAGE_BYTES = 2 << 20;
+
+    /**
+     * The memory controller's figures.
+     *
+     * @param faultedBytes the most that page faults can have added to the memory without cache, ever
+     */
+    record Memory(
+            long withoutCacheBytes,
+            long withCacheBytes,
+            @Nullable Long withCachePeakBytes,
+            long faultedBytes) {
+        static long faulted(long pageFaults, long hugePageFaults) {
+            return pageFaults * PAGE_BYTES + hugePageFaults * HUGE_PAGE_BYTES;
+        }
+
+        long cacheBytes() {
+            return Math.max(0, withCacheBytes - withoutCacheBytes);
+        }
+    }
+
+    private final List<Path> directories;
+    private final long inode;
+    private @Nullable Memory previous;
+
+    Cgroup(List<Path> directories, long inode) {
+        this.directories = directories;
+        this.inode = inode;
+    }
+
+    @Override
+    public long instance() {
+        return inode;
+    }
+
+    @Override
+    public boolean concerns(Path directory) {
+        return directories.stream().anyMatch(directory::startsWith);
+    }
+
+    @Override
+    public Set<Integer> pids() {
+        Set<Integer> pids = new HashSet<>();
+        directories.forEach(top -> walk(top, DEPTH, directory -> KernelFiles.text(directory.resolve("cgroup.procs"))
+                .lines()
+                .forEach(pid -> pids.add(Integer.valueOf(pid)))));
+        return pids;
+    }
+
+    /** Slurm removes a task's cgroup some milliseconds before the job's: the last chance to read its totals. */
+    void watch(Watch watch) {
+        walk(directories.get(0), DEPTH - 1, watch::add);
+    }
+
+    private static void walk(Path directory, int depth, Consumer<Path> visitor) {
+        visitor.accept(directory);
+        if (depth > 0) {
+            KernelFiles.directories(directory, name -> !isControlFile(name))
+                    .forEach(child -> walk(child, depth - 1, visitor));
+        }
+    }
+
+    private static boolean isControlFile(String name) {
+        return name.startsWith("cgroup.") || name.startsWith("cpu") || name.startsWith("memory.");
+    }
+
+    Usage usage(
+            @Nullable Long cpuMicros, @Nullable Long systemMicros, @Nullable Memory memory, @Nullable Long oomKills) {
+        if (memory == null) {
+            return new Usage(cpuMicros, systemMicros, null, 0, null, oomKills);
+        }
+        long spike = previous == null ? 0 : spike(previous, memory);
+        previous = memory;
+        return new Usage(
+                cpuMicros, systemMicros, memory.withoutCacheBytes(), spike, memory.withCachePeakBytes(), oomKills);
+    }
+
+    /**
+     * The kernel keeps a peak only with cache. When that rose between two polls, what cache does not explain was the
+     * job's own, as far as its page faults allow: a file that was written and removed meanwhile makes none.
+     */
+    private static long spike(Memory before, Memory now) {
+        Long peak = now.withCachePeakBytes();
+        if (peak == null || peak.equals(before.withCachePeakBytes())) {
+            return 0;
+        }
+        return Math.min(
+                peak - Math.max(before.cacheBytes(), now.cacheBytes()),
+                before.withoutCacheBytes() + now.faultedBytes() - before.faultedBytes());
+    }
+}

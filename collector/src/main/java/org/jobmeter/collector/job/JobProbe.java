@@ -1,0 +1,17 @@
+package org.jobmeter.collector.job;
+
+import java.nio.file.Path;
+import java.util.Set;
+
+/** Reads one cgroup or process tree of a job. */
+interface JobProbe {
+    /** Differs from that of an earlier probe of the job whenever the counters start again. */
+    long instance();
+
+    Usage read();
+
+    Set<Integer> pids();
+
+    /** Whether a change in this watched directory concerns the job. */
+    boolean concerns(Path directory);
+}

@@ -1,0 +1,140 @@
+package org.jobmeter.collector.job;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jobmeter.schemas.JobReading;
+
+/** The jobs on a node, from when they appear until a reading has told of their end. */
+public final class Jobs implements AutoCloseable {
+    /** With many jobs each is polled less often, so that the cost stays level. */
+    private static final long MS_PER_JOB = 50;
+
+    private final List<JobSource> sources;
+    private final Path proc;
+    private final Semaphore changes = new Semaphore(0);
+    private final Watch watch = new Watch(changes::release);
+    private final Map<String, JobMeter> meters = new TreeMap<>();
+    private final List<JobMeter> gone = new ArrayList<>();
+    private boolean discoveredBefore;
+
+    private Jobs(List<JobSource> sources, Path proc) {
+        this.sources = sources;
+        this.proc = proc;
+    }
+
+    /** The jobs of every scheduler that is known. */
+    public static Jobs ofSchedulers(NodePaths paths) {
+        return new Jobs(List.of(new SlurmJobs(paths)), paths.proc());
+    }
+
+    public static Jobs of(OwnChildren children) {
+        return new Jobs(List.of(children), Path.of("/proc"));
+    }
+
+    /** Sleeps until a watched directory changes or the time is over. */
+    public void awaitChange(long timeoutMs) throws InterruptedException {
+        if (changes.tryAcquire(timeoutMs, TimeUnit.MILLISECONDS)) {
+            changes.drainPermits();
+        }
+    }
+
+    /** Ends the sleep at once. */
+    public void wake() {
+        changes.release();
+    }
+
+    /** Polls the jobs that are due or have changed, and returns whether one has started or ended. */
+    public boolean poll(long nowMs, long pollMs) {
+        List<Path> changed = watch.takeChanged();
+        Set<JobMeter> touched = meters.values().stream()
+                .filter(meter -> changed.stream().anyMatch(meter.probe::concerns))
+                .collect(Collectors.toSet());
+        touched.forEach(meter -> meter.poll(nowMs)); // First of all, since its cgroup may be about to go.
+        if (!changed.isEmpty() || !discoveredBefore || sources.stream().anyMatch(JobSource::needsPolling)) {
+            discover(nowMs);
+        }
+        for (JobMeter meter : meters.values()) {
+            boolean due = meter.dueMs(slowest(pollMs)) <= nowMs;
+            if (due) {
+                meter.poll(nowMs);
+            }
+            if (touched.contains(meter) || (due && meter.wantsClaim(nowMs))) {
+                meter.census(proc, nowMs);
+            }
+        }
+        return !gone.isEmpty() || meters.values().stream().anyMatch(JobMeter::atEdge);
+    }
+
+    public long nextDueMs(long pollMs) {
+        return meters.values().stream()
+                .mapToLong(meter -> meter.dueMs(slowest(pollMs)))
+                .min()
+                .orElse(Long.MAX_VALUE);
+    }
+
+    private long slowest(long pollMs) {
+        return Math.max(pollMs, MS_PER_JOB * meters.size());
+    }
+
+    private void discover(long nowMs) {
+        Map<String, JobProbe> found = new HashMap<>();
+        sources.forEach(source -> found.putAll(source.discover(watch)));
+        watch.dropTheRest();
+        meters.entrySet().removeIf(entry -> {
+            JobMeter meter = entry.getValue();
+            JobProbe probe = found.get(entry.getKey());
+            if (probe != null && probe.instance() == meter.probe.instance()) {
+                return false;
+            }
+            if (meter.probe instanceof ProcessTree) { // The files of a cgroup would now be those of its successor.
+                meter.poll(nowMs);
+            }
+            meter.end();
+            gone.add(meter);
+            return true;
+        });
+        found.forEach(
+                (id, probe) -> meters.computeIfAbsent(id, unused -> new JobMeter(id, probe, nowMs, discoveredBefore)));
+        discoveredBefore = true;
+    }
+
+    public Optional<String> jobOf(int pid) {
+        return meters.entrySet().stream()
+                .filter(entry -> entry.getValue().probe.pids().contains(pid))
+                .map(Map.Entry::getKey)
+                .findFirst();
+    }
+
+    /** Brings every job up to date for a reading. */
+    public void pollAll(long nowMs) {
+        discover(nowMs);
+        meters.values().forEach(meter -> {
+            meter.poll(nowMs);
+            meter.census(proc, nowMs);
+        });
+    }
+
+    /** Jobs that have gone come first, so that a successor under the same id follows its predecessor. */
+    public List<JobReading> take() {
+        List<JobReading> readings = Stream.concat(gone.stream(), meters.values().stream())
+                .flatMap(meter -> meter.take().stream())
+                .toList();
+        gone.clear();
+        return readings;
+    }
+
+    @Override
+    public void close() {
+        watch.close();
+    }
+}

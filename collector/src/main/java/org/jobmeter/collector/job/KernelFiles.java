@@ -1,0 +1,78 @@
+package org.jobmeter.collector.job;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads files under /proc and /sys, where one that has vanished or is not offered means only an unknown value. */
+final class KernelFiles {
+    private KernelFiles() {}
+
+    /** The file's text, or none. Latin-1, since process names can hold any bytes. */
+    static String text(Path file) {
+        try (InputStream in = new FileInputStream(file.toFile())) {
+            return new String(in.readAllBytes(), StandardCharsets.ISO_8859_1);
+        } catch (IOException gone) {
+            return "";
+        }
+    }
+
+    static @Nullable Long number(Path file) {
+        return numberAt(text(file), 0);
+    }
+
+    /** The number on the line that begins with the key, as in {@code anon 123} or {@code VmHWM: 4 kB}. */
+    static @Nullable Long value(String text, String key) {
+        for (int at = text.indexOf(key); at >= 0; at = text.indexOf(key, at + 1)) {
+            int end = at + key.length();
+            if ((at == 0 || text.charAt(at - 1) == '\n') && end < text.length() && text.charAt(end) <= ' ') {
+                return numberAt(text, end);
+            }
+        }
+        return null;
+    }
+
+    static long valueOrZero(String text, String key) {
+        return requireNonNullElse(value(text, key), 0L);
+    }
+
+    private static @Nullable Long numberAt(String text, int from) {
+        int start = from;
+        while (start < text.length() && text.charAt(start) <= ' ') {
+            start++;
+        }
+        int end = start;
+        while (end < text.length() && Character.isDigit(text.charAt(end))) {
+            end++;
+        }
+        return end == start ? null : Long.parseUnsignedLong(text, start, end, 10);
+    }
+
+    static List<Path> directories(Path parent, Predicate<String> name) {
+        File[] children = parent.toFile().listFiles((in, child) -> name.test(child));
+        return children == null
+                ? List.of()
+                : Stream.of(children)
+                        .filter(File::isDirectory)
+                        .map(File::toPath)
+                        .toList();
+    }
+
+    static @Nullable Long inode(Path path) {
+        try {
+            return (Long) Files.getAttribute(path, "unix:ino");
+        } catch (IOException gone) {
+            return null;
+        }
+    }
+}

@@ -1,0 +1,112 @@
+package org.jobmeter.collector.job;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Slurm's jobs: by their cgroups, or by the processes under slurmstepd where Slurm keeps no CPU cgroups. */
+final class SlurmJobs extends JobSource {
+    private static final Pattern JOB = Pattern.compile("job_\\d+");
+    /** From Slurm 26.05 on. It names a run, and does not hold the job id. */
+    private static final Pattern SLUID = Pattern.compile("s[0-9A-HJKMNP-TV-Z]{13}");
+
+    private static final Pattern STEP_DAEMON = Pattern.compile("slurmstepd: \\[(\\d+)\\.");
+
+    private final NodePaths paths;
+    private final ProcessTrees trees;
+    private final Map<Path, String> jobBySluid = new HashMap<>();
+    private boolean hasCgroups;
+
+    SlurmJobs(NodePaths paths) {
+        this.paths = paths;
+        trees = new ProcessTrees(paths.proc(), name -> name.startsWith("slurm"), this::jobOfStepDaemon);
+    }
+
+    @Override
+    Map<String, JobProbe> discover(Watch watch) {
+        Map<String, JobProbe> jobs = new HashMap<>();
+        discoverV1(watch, jobs);
+        discoverV2(watch, jobs);
+        if (hasCgroups) {
+            return jobs;
+        }
+        watch.add(paths.slurmdSpool()); // Each step keeps a socket there while it lives.
+        return Map.copyOf(trees.scan());
+    }
+
+    @Override
+    boolean needsPolling() {
+        return !hasCgroups;
+    }
+
+    private void discoverV1(Watch watch, Map<String, JobProbe> jobs) {
+        Path controller = paths.cgroups().resolve("cpuacct");
+        for (Path slurm : children(watch, controller, name -> name.equals("slurm") || name.startsWith("slurm_"))) {
+            hasCgroups = true;
+            for (Path user : children(watch, slurm, name -> name.startsWith("uid_"))) {
+                for (Path job : children(watch, user, JOB.asMatchPredicate())) {
+                    Path memory = paths.cgroups().resolve("memory").resolve(controller.relativize(job));
+                    Long inode = KernelFiles.inode(job);
+                    if (inode != null) {
+                        Cgroup cgroup = new CgroupV1(job, memory, inode);
+                        cgroup.watch(watch);
+                        jobs.put(number(job), cgroup);
+                    }
+                }
+            }
+        }
+    }
+
+    private void discoverV2(Watch watch, Map<String, JobProbe> jobs) {
+        jobBySluid.keySet().removeIf(Files::notExists);
+        for (Path slice : children(watch, paths.cgroups(), name -> name.endsWith(".slice"))) {
+            for (Path scope : children(watch, slice, name -> name.endsWith("slurmstepd.scope"))) {
+                hasCgroups = true;
+                for (Path job : children(watch, scope, JOB.asMatchPredicate().or(SLUID.asMatchPredicate()))) {
+                    Long inode = KernelFiles.inode(job);
+                    if (inode != null) {
+                        Cgroup cgroup = new CgroupV2(job, inode);
+                        cgroup.watch(watch);
+                        jobId(job, cgroup).ifPresent(id -> jobs.put(id, cgroup));
+                    }
+                }
+            }
+        }
+    }
+
+    private Optional<String> jobId(Path directory, Cgroup cgroup) {
+        if (JOB.matcher(directory.toFile().getName()).matches()) {
+            return Optional.of(number(directory));
+        }
+        return Optional.ofNullable(jobBySluid.computeIfAbsent(directory, unused -> cgroup.pids().stream()
+                .flatMap(pid -> jobOfStepDaemon(pid).stream())
+                .findFirst()
+                .orElse(null)));
+    }
+
+    /** Any process can take slurmstepd's title, so only one that runs as root is believed. */
+    private Optional<String> jobOfStepDaemon(int pid) {
+        Path process = paths.proc().resolve(Integer.toString(pid));
+        Matcher title = STEP_DAEMON.matcher(KernelFiles.text(process.resolve("cmdline")));
+        return title.lookingAt()
+                        && Objects.equals(0L, KernelFiles.value(KernelFiles.text(process.resolve("status")), "Uid:"))
+                ? Optional.of(title.group(1))
+                : Optional.empty();
+    }
+
+    private static List<Path> children(Watch watch, Path parent, Predicate<String> name) {
+        watch.add(parent);
+        return KernelFiles.directories(parent, name);
+    }
+
+    private static String number(Path job) {
+        return job.toFile().getName().substring("job_".length());
+    }
+}

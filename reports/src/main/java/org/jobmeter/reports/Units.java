@@ -1,0 +1,74 @@
+package org.jobmeter.reports;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Amounts as text. An unknown one is said to be so. */
+final class Units {
+    static final String UNKNOWN = "unknown";
+
+    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT);
+    private static final List<String> BYTE_UNITS = List.of("B", "KiB", "MiB", "GiB", "TiB", "PiB");
+
+    private Units() {}
+
+    static <T> String or(@Nullable T value, Function<T, String> text) {
+        return value == null ? UNKNOWN : text.apply(value);
+    }
+
+    static String text(@Nullable Object value) {
+        return or(value, Object::toString);
+    }
+
+    static String word(@Nullable Enum<?> value) {
+        return or(value, known -> known.name().toLowerCase(Locale.ROOT).replace('_', ' '));
+    }
+
+    static String decimal(@Nullable Double value, int places) {
+        return or(value, known -> String.format(Locale.ROOT, "%." + places + "f", known));
+    }
+
+    static String time(@Nullable Instant time, ZoneId zone) {
+        return or(time, known -> TIME.format(known.atZone(zone)));
+    }
+
+    static String duration(@Nullable Double seconds) {
+        return or(seconds, known -> {
+            if (known < 60) {
+                return decimal(known, known == Math.rint(known) ? 0 : known < 10 ? 2 : 1) + " s";
+            }
+            Duration whole = Duration.ofSeconds(Math.round(known));
+            return String.format(
+                    Locale.ROOT, "%d:%02d:%02d", whole.toHours(), whole.toMinutesPart(), whole.toSecondsPart());
+        });
+    }
+
+    static String bytes(@Nullable Long bytes) {
+        return or(bytes, known -> {
+            int power = Math.min(BYTE_UNITS.size() - 1, (63 - Long.numberOfLeadingZeros(Math.max(1, known))) / 10);
+            return decimal(Math.scalb((double) known, -10 * power), power == 0 ? 0 : 1) + " " + BYTE_UNITS.get(power);
+        });
+    }
+
+    static String energy(@Nullable Double joules) {
+        return or(joules, known -> known < 360_000 ? decimal(known, 0) + " J" : decimal(known / 3.6e6, 3) + " kWh");
+    }
+
+    static String percent(@Nullable Double percent) {
+        return or(percent, known -> decimal(known, 1) + " %");
+    }
+
+    static String fraction(@Nullable Double fraction) {
+        return percent(fraction == null ? null : fraction * 100);
+    }
+
+    static String count(@Nullable Integer count, String noun) {
+        return count == null ? UNKNOWN + " " + noun + "s" : count + " " + noun + (count == 1 ? "" : "s");
+    }
+}

@@ -1,0 +1,5 @@
+/** Reports as people read them. */
+@NullMarked
+package org.jobmeter.reports;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,56 @@
+package org.jobmeter.store;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jobmeter.schemas.JobReport;
+import org.jobmeter.schemas.Json;
+import org.jspecify.annotations.Nullable;
+
+/** Reads from the views, which show each role only what it may see. */
+public final class Queries {
+    /**
+     * Which runs to list. Null matches every one.
+     *
+     * @param job a job id, an array's id or a run id
+     */
+    public record Filter(
+            @Nullable String cluster,
+            @Nullable String user,
+            @Nullable String job) {}
+
+    private final Database database;
+
+    public Queries(Database database) {
+        this.database = database;
+    }
+
+    /** Passes on live runs and the latest reports of finished ones, the last submitted first. */
+    public void jobs(Filter filter, @Nullable Integer limit, boolean withTimelines, Consumer<JobReport> consumer) {
+        read(
+                "read-jobs",
+                row -> consumer.accept(Json.read(row.getString(1), JobReport.class)),
+                withTimelines,
+                filter.cluster(),
+                filter.user(),
+                filter.job(),
+                limit);
+    }
+
+    /** Every revision of a run's report, the first first, without timelines. */
+    public List<JobReport> revisions(String runId) {
+        List<JobReport> revisions = new ArrayList<>();
+        read("read-revisions", row -> revisions.add(Json.read(row.getString(1), JobReport.class)), runId);
+        return revisions;
+    }
+
+    private void read(String statement, Sql.RowReader reader, @Nullable Object... arguments) {
+        try (Connection connection = database.connect()) {
+            Sql.query(connection, statement, reader, arguments);
+        } catch (SQLException e) {
+            throw database.failure("cannot read", e);
+        }
+    }
+}

@@ -1,0 +1,180 @@
+package org.jobmeter.store;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.ByteBuffer;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.avro.specific.SpecificRecord;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.jobmeter.schemas.BridgeProgress;
+import org.jobmeter.schemas.DeadLetter;
+import org.jobmeter.schemas.Failure;
+import org.jobmeter.schemas.JobEvent;
+import org.jobmeter.schemas.JobReport;
+import org.jobmeter.schemas.Kafka;
+import org.jobmeter.schemas.LedgerPeriod;
+import org.jobmeter.schemas.Outage;
+import org.jobmeter.schemas.Plausibility;
+import org.jobmeter.schemas.Topic;
+import org.jobmeter.schemas.Unavailable;
+import org.jobmeter.schemas.Wire;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Copies the topics to the database. The offsets are committed in the same transaction as the rows, so a crash at any
+ * point loses and repeats nothing.
+ */
+public final class Store {
+    private static final Logger LOG = LoggerFactory.getLogger(Store.class);
+    private static final List<Topic> TOPICS = List.of(
+            Topic.NODE_SAMPLES,
+            Topic.JOB_EVENTS,
+            Topic.JOB_REPORTS,
+            Topic.JOB_PROGRESS,
+            Topic.GPU_LEDGER,
+            Topic.DEAD_LETTERS);
+    private static final Duration POLL = Duration.ofMillis(500);
+    private static final Duration EXPIRE_EVERY = Duration.ofHours(1);
+
+    private final Kafka kafka;
+    private final Database database;
+    private final Duration sampleRetention;
+    private final Outage outage = new Outage(LOG, "Storing again.");
+
+    public Store(Kafka kafka, Database database, Duration sampleRetention) {
+        this.kafka = kafka;
+        this.database = database;
+        this.sampleRetention = sampleRetention;
+    }
+
+    /** Copies until the thread is interrupted, waiting out any outage of either server. */
+    public void run(Runnable onReady) {
+        outage.keepUp(() -> copy(onReady, false));
+    }
+
+    /** Copies what the topics hold now. */
+    public void catchUp() {
+        copy(() -> {}, true);
+    }
+
+    private void copy(Runnable onReady, boolean untilCaughtUp) {
+        database.migrate();
+        Map<String, TopicDescription> topics = kafka.describe(TOPICS);
+        try (Connection connection = database.connect();
+                KafkaConsumer<String, byte[]> consumer = kafka.consumer()) {
+            Sql.query(connection, "lock-store", row -> {
+                if (!row.getBoolean(1)) {
+                    throw new Unavailable("another `jobmeter store` is writing to " + database);
+                }
+            });
+            resume(connection, consumer, topics);
+            Samples samples = new Samples(connection);
+            connection.commit();
+            outage.succeeded();
+            onReady.run();
+            Map<TopicPartition, Long> ends = untilCaughtUp ? consumer.endOffsets(consumer.assignment()) : Map.of();
+            Instant expireAt = Instant.now();
+            while (!untilCaughtUp
+                    || ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
+                write(connection, consumer.poll(POLL), samples, topics);
+                if (Instant.now().isAfter(expireAt)) {
+                    Sql.execute(connection, "expire-samples", Instant.now().minus(sampleRetention));
+                    connection.commit();
+                    expireAt = Instant.now().plus(EXPIRE_EVERY);
+                }
+            }
+        } catch (SQLException e) {
+            throw database.failure("cannot write to", e);
+        } catch (KafkaException e) {
+            throw kafka.failure("cannot read", e);
+        }
+    }
+
+    /** Offsets are kept by topic id, so that those of a topic that was made anew do not apply. */
+    private static void resume(
+            Connection connection, KafkaConsumer<String, byte[]> consumer, Map<String, TopicDescription> topics)
+            throws SQLException {
+        Map<String, Long> offsets = new HashMap<>();
+        Sql.query(
+                connection, "read-offsets", row -> offsets.put(row.getString(1) + "/" + row.getInt(2), row.getLong(3)));
+        Map<TopicPartition, String> keys = new HashMap<>();
+        topics.forEach((name, topic) -> topic.partitions()
+                .forEach(part -> keys.put(
+                        new TopicPartition(name, part.partition()), topic.topicId() + "/" + part.partition())));
+        consumer.assign(keys.keySet());
+        keys.forEach((partition, key) -> consumer.seek(partition, offsets.getOrDefault(key, 0L)));
+    }
+
+    private record Offset(String topic_id, int partition, long next_offset) {}
+
+    private void write(
+            Connection connection,
+            ConsumerRecords<String, byte[]> records,
+            Samples samples,
+            Map<String, TopicDescription> topics)
+            throws SQLException {
+        if (records.isEmpty()) {
+            return;
+        }
+        Batch batch = new Batch();
+        records.forEach(record -> add(record, batch, samples));
+        samples.write(connection);
+        batch.write(connection);
+        List<Offset> offsets = new ArrayList<>();
+        records.nextOffsets()
+                .forEach((partition, next) -> offsets.add(new Offset(
+                        requireNonNull(topics.get(partition.topic())).topicId().toString(),
+                        partition.partition(),
+                        next.offset())));
+        Batch.insert(connection, "write-offsets", offsets);
+        connection.commit();
+    }
+
+    private void add(ConsumerRecord<String, byte[]> record, Batch batch, Samples samples) {
+        Topic topic = Topic.named(record.topic());
+        byte[] value = record.value();
+        try {
+            switch (topic) {
+                case NODE_SAMPLES -> samples.add(Plausibility.sample(value, record.timestamp()), record.timestamp());
+                case JOB_EVENTS -> {
+                    SpecificRecord news = Plausibility.eventOrProgress(value, record.timestamp());
+                    if (news instanceof JobEvent event) {
+                        batch.add(event);
+                    } else {
+                        batch.add((BridgeProgress) news);
+                    }
+                }
+                case JOB_REPORTS -> batch.add(Wire.PUBLIC.decode(value, JobReport.class));
+                case JOB_PROGRESS ->
+                    batch.addLive(record.key(), value == null ? null : Wire.PUBLIC.decode(value, JobReport.class));
+                case GPU_LEDGER -> batch.add(Wire.PUBLIC.decode(value, LedgerPeriod.class));
+                default -> batch.add(Wire.PUBLIC.decode(value, DeadLetter.class));
+            }
+        } catch (Failure unusable) {
+            // The topology makes the dead letters of the two topics that it reads.
+            if (topic != Topic.NODE_SAMPLES && topic != Topic.JOB_EVENTS) {
+                batch.add(new DeadLetter(
+                        record.topic(),
+                        record.partition(),
+                        record.offset(),
+                        Instant.ofEpochMilli(record.timestamp()),
+                        Failure.describe(unusable),
+                        record.key(),
+                        value == null ? null : ByteBuffer.wrap(value)));
+            }
+        }
+    }
+}

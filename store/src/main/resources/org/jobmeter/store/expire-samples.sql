@@ -1,0 +1,1 @@
+SELECT jobmeter_data.expire_samples(?)

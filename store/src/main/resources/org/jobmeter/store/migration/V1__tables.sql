@@ -1,0 +1,236 @@
+-- The tables, in the schema jobmeter_data. They may change; the views in the schema jobmeter are the interface.
+
+-- Each revision of each report. The columns are the fields of JobReport.
+CREATE TABLE report_revisions (
+    run_id text NOT NULL,
+    cluster text NOT NULL,
+    job_id text NOT NULL,
+    attempt integer NOT NULL,
+    revision integer NOT NULL,
+    complete boolean NOT NULL,
+    issued_at timestamptz NOT NULL,
+    imported boolean NOT NULL,
+    scheduler text NOT NULL,
+    array_id text,
+    "user" text,
+    "group" text,
+    project text,
+    queue text,
+    application text,
+    job_name text,
+    state text NOT NULL,
+    reason text,
+    submitted_at timestamptz,
+    started_at timestamptz,
+    ended_at timestamptz,
+    wait_seconds double precision,
+    run_seconds double precision,
+    suspended_seconds double precision,
+    exit_code integer,
+    hosts text[] NOT NULL,
+    cores integer,
+    gpu_count integer,
+    core_seconds double precision,
+    cpu_seconds double precision,
+    cpu_source text,
+    cpu_efficiency double precision,
+    memory_requested_bytes bigint,
+    memory_peak_bytes bigint,
+    memory_average_bytes bigint,
+    memory_with_cache_peak_bytes bigint,
+    memory_source text,
+    memory_efficiency double precision,
+    gpu_energy_joules double precision,
+    gpu_energy_coverage double precision,
+    gpu_hours double precision,
+    idle_gpu_hours double precision,
+    gpu_utilization double precision,
+    gpus jsonb NOT NULL,
+    coverage double precision,
+    findings jsonb NOT NULL,
+    caveats jsonb NOT NULL,
+    host_usage jsonb NOT NULL,
+    request jsonb NOT NULL,
+    scheduler_totals jsonb,
+    timelines jsonb NOT NULL,
+    -- When a later revision took its place.
+    superseded_at timestamptz
+);
+
+-- Runs that are pending or running, in the same shape.
+CREATE TABLE live_runs (LIKE report_revisions, PRIMARY KEY (run_id));
+
+ALTER TABLE report_revisions ADD PRIMARY KEY (run_id, imported, revision);
+CREATE INDEX ON report_revisions (job_id);
+CREATE INDEX ON report_revisions (array_id) WHERE array_id IS NOT NULL;
+CREATE INDEX ON report_revisions ("user", ended_at);
+CREATE INDEX ON report_revisions (ended_at);
+
+-- The scheduling decisions.
+CREATE TABLE job_events (
+    at timestamptz NOT NULL,
+    run_id text NOT NULL,
+    kind text NOT NULL,
+    cluster text NOT NULL,
+    job_id text NOT NULL,
+    "user" text,
+    reason text,
+    job jsonb NOT NULL,
+    placement jsonb,
+    released_hosts jsonb NOT NULL,
+    outcome jsonb,
+    PRIMARY KEY (run_id, kind, at)
+);
+CREATE INDEX ON job_events (job_id);
+
+-- Whose each started run is, for the ledger and the samples.
+CREATE TABLE runs (
+    run_id text PRIMARY KEY,
+    cluster text NOT NULL,
+    job_id text NOT NULL,
+    node_job_id text,
+    "user" text,
+    "group" text,
+    project text,
+    queue text,
+    started_at timestamptz NOT NULL
+);
+CREATE INDEX ON runs (cluster, node_job_id, started_at);
+
+CREATE TABLE ledger_periods (
+    period_start timestamptz NOT NULL,
+    cluster text NOT NULL,
+    host text NOT NULL,
+    gpu_uuid text NOT NULL,
+    model text,
+    through timestamptz NOT NULL,
+    energy_millijoules bigint,
+    PRIMARY KEY (period_start, cluster, host, gpu_uuid)
+);
+
+CREATE TABLE ledger_lines (
+    period_start timestamptz NOT NULL,
+    cluster text NOT NULL,
+    host text NOT NULL,
+    gpu_uuid text NOT NULL,
+    account text NOT NULL,
+    -- Empty unless the account is RUN.
+    run_id text NOT NULL,
+    model text,
+    energy_millijoules bigint,
+    gpu_seconds double precision NOT NULL,
+    unmetered_gpu_seconds double precision NOT NULL,
+    idle_gpu_seconds double precision,
+    estimated boolean NOT NULL,
+    PRIMARY KEY (period_start, cluster, host, gpu_uuid, account, run_id)
+);
+CREATE INDEX ON ledger_lines (run_id) WHERE account = 'RUN';
+
+-- A row for each sample record. The arrays of one group are parallel, and one that would hold only nulls is null.
+-- A reading's time is packed_at plus its offset. A position counts in gpu_uuids, from 1.
+CREATE TABLE node_samples (
+    packed_at timestamptz NOT NULL,
+    cluster text NOT NULL,
+    host text NOT NULL,
+    gpu_uuids text[],
+
+    gpu_offset_ms integer[], gpu_position integer[], energy_millijoules bigint[],
+    power_watts real[], power_watts_max real[], power_watts_min real[],
+    utilization real[], utilization_max real[], utilization_min real[],
+    memory_utilization real[], memory_utilization_max real[], memory_utilization_min real[],
+    sm_active real[], sm_active_max real[], sm_active_min real[],
+    memory_used_bytes bigint[], sm_occupancy real[], tensor_active real[], dram_active real[],
+    pcie_sent real[], pcie_received real[], nvlink_sent real[], nvlink_received real[],
+    lost boolean[], temperature_celsius real[], power_limit_watts real[], throttle_reasons bigint[],
+    ecc_corrected bigint[], ecc_uncorrected bigint[], xids text[],
+
+    use_offset_ms integer[], use_position integer[], use_node_job_id text[], use_gpu_instance_id integer[],
+    use_memory_bytes bigint[], use_utilization real[],
+
+    mig_offset_ms integer[], mig_position integer[], mig_gpu_instance_id integer[],
+    mig_sm_active real[], mig_sm_active_max real[], mig_sm_active_min real[], mig_memory_used_bytes bigint[],
+
+    job_offset_ms integer[], node_job_id text[], started boolean[], ended boolean[],
+    cpu_microseconds bigint[], system_cpu_microseconds bigint[], cpu_wait_microseconds bigint[],
+    memory_average_bytes bigint[], memory_peak_bytes bigint[], memory_with_cache_peak_bytes bigint[],
+    swap_bytes bigint[], oom_kills bigint[], processes integer[], threads integer[]
+);
+CREATE INDEX ON node_samples (host, packed_at);
+CREATE INDEX ON node_samples USING brin (packed_at);
+
+CREATE TABLE collectors (
+    cluster text NOT NULL,
+    host text NOT NULL,
+    heard_at timestamptz NOT NULL,
+    read_at timestamptz,
+    rack text,
+    driver_state text NOT NULL,
+    driver_version text,
+    interval_ms integer NOT NULL,
+    clock_correction_ms bigint,
+    dropped_samples bigint NOT NULL,
+    gpus jsonb NOT NULL,
+    PRIMARY KEY (cluster, host)
+);
+
+CREATE TABLE bridges (
+    cluster text PRIMARY KEY,
+    through timestamptz NOT NULL,
+    heard_at timestamptz NOT NULL
+);
+
+CREATE TABLE dead_letters (
+    topic text NOT NULL,
+    partition integer NOT NULL,
+    "offset" bigint NOT NULL,
+    received_at timestamptz NOT NULL,
+    reason text NOT NULL,
+    key text,
+    value_bytes integer,
+    PRIMARY KEY (topic, partition, "offset", received_at)
+);
+
+CREATE TABLE offsets (
+    topic_id text NOT NULL,
+    partition integer NOT NULL,
+    next_offset bigint NOT NULL,
+    PRIMARY KEY (topic_id, partition)
+);
+
+-- Hypertables where the server has loaded TimescaleDB, which defines this setting. Plain tables otherwise.
+DO $$
+DECLARE
+    home text;
+    hypertable record;
+BEGIN
+    IF current_setting('timescaledb.disable_load', true) = 'off' THEN
+        CREATE EXTENSION IF NOT EXISTS timescaledb SCHEMA public;
+        SELECT extnamespace::regnamespace INTO home FROM pg_extension WHERE extname = 'timescaledb';
+        FOR hypertable IN
+            VALUES ('node_samples', 'packed_at', interval '1 day'),
+                   ('ledger_periods', 'period_start', interval '30 days'),
+                   ('ledger_lines', 'period_start', interval '30 days'),
+                   ('job_events', 'at', interval '90 days')
+        LOOP
+            EXECUTE format(
+                'SELECT %s.create_hypertable(%L, %L, chunk_time_interval => %L::interval, create_default_indexes => %L)',
+                home, hypertable.column1, hypertable.column2, hypertable.column3, hypertable.column1 = 'job_events');
+        END LOOP;
+    END IF;
+END
+$$;
+
+CREATE FUNCTION expire_samples(before timestamptz) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    home text := (SELECT extnamespace::regnamespace FROM pg_extension WHERE extname = 'timescaledb');
+BEGIN
+    IF home IS NOT NULL THEN
+        EXECUTE format(
+            $drop$SELECT %s.drop_chunks('jobmeter_data.node_samples', $1) FROM timescaledb_information.hypertables
+                  WHERE hypertable_schema = 'jobmeter_data' AND hypertable_name = 'node_samples'$drop$, home)
+            USING before;
+    END IF;
+    -- Whole days only, so that this finds nothing where chunks were dropped.
+    DELETE FROM jobmeter_data.node_samples WHERE packed_at < date_trunc('day', before, 'UTC');
+END
+$$;

@@ -1,0 +1,183 @@
+package org.jobmeter.streams;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.avro.specific.SpecificRecord;
+import org.apache.kafka.streams.processor.Cancellable;
+import org.apache.kafka.streams.processor.PunctuationType;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.jobmeter.schemas.BridgeProgress;
+import org.jobmeter.schemas.Failure;
+import org.jobmeter.schemas.HostName;
+import org.jobmeter.schemas.LedgerPeriod;
+import org.jobmeter.schemas.NodeSample;
+import org.jobmeter.schemas.Plausibility;
+import org.jobmeter.schemas.Topic;
+import org.jobmeter.schemas.state.EndOfInput;
+import org.jobmeter.schemas.state.Hold;
+import org.jobmeter.schemas.state.HoldNotice;
+import org.jspecify.annotations.Nullable;
+
+/** Joins each host's samples with its holds. It decides when to work; {@link HostBook} does the work. */
+final class HostStage extends Stage implements HostBook.Output {
+    static final String STORE = "hosts";
+
+    /** A transaction times out, so a backlog is charged in slices with commits between them. */
+    private static final long SLICE_NANOS = Duration.ofSeconds(1).toNanos();
+
+    private static final Duration BETWEEN_SLICES = Duration.ofMillis(20);
+    private static final Duration SWEEP = Duration.ofHours(1);
+
+    private final Rules rules;
+    private Progress progress;
+    private HostBook book;
+    /** For each host with waiting samples, the progress that the first of them needs. */
+    private final NavigableMap<String, Long> waitingFromMs = new TreeMap<>();
+
+    private final Set<String> ready = new LinkedHashSet<>();
+    private long abandonBeforeMs;
+    private long spentNanos;
+    private @Nullable Cancellable nextSlice;
+    private int endsOfInput;
+
+    @SuppressWarnings("NullAway.Init") // Streams calls init before anything else.
+    HostStage(Rules rules) {
+        super("host");
+        this.rules = rules;
+    }
+
+    @Override
+    public void init(ProcessorContext<String, byte[]> context) {
+        super.init(context);
+        KeyValueStore<String, byte[]> store = context.getStateStore(STORE);
+        progress = new Progress(store);
+        book = new HostBook(store, progress, rules, this);
+        // A task that is revived after an aborted transaction starts again from its store.
+        waitingFromMs.clear();
+        ready.clear();
+        nextSlice = null;
+        book.hostsWaiting().forEach(host -> waitingFromMs.put(host, 0L));
+        if (!rules.replay()) {
+            context.schedule(SWEEP, PunctuationType.WALL_CLOCK_TIME, this::sweep);
+        }
+    }
+
+    @Override
+    public void process(Record<String, byte[]> record) {
+        boolean isSample = context().recordMetadata().orElseThrow().topic().equals(Topic.NODE_SAMPLES.topicName());
+        if (rules.replay() && Accounting.isEndOfInput(record.value())) {
+            endsOfInput++;
+            ready.addAll(waitingFromMs.keySet());
+        } else if (isSample) {
+            takeSample(record);
+        } else {
+            SpecificRecord update = Table.WIRE.decode(record.value());
+            if (update instanceof HoldNotice notice) {
+                book.note(record.key(), notice);
+            } else {
+                takeProgress((BridgeProgress) update);
+            }
+        }
+        work();
+    }
+
+    private void takeSample(Record<String, byte[]> record) {
+        try {
+            NodeSample sample = Plausibility.sample(record.value(), record.timestamp());
+            String host = HostName.key(sample.getCluster(), sample.getHost());
+            if (!host.equals(record.key())) {
+                throw new Failure("its key is not " + host);
+            }
+            if (!sample.getReadings().isEmpty()
+                    && book.take(host, sample, record.value(), context().currentSystemTimeMs())
+                    && waitingFromMs.merge(host, sample.getReadings().get(0).getAtMs(), Math::min)
+                            <= progress.ofKey(host)) {
+                ready.add(host);
+            }
+        } catch (Failure unusable) {
+            reject(record, Failure.describe(unusable));
+        }
+    }
+
+    private void takeProgress(BridgeProgress news) {
+        String cluster = news.getCluster();
+        long throughMs = news.getThrough().toEpochMilli();
+        if (news.getCensus() != null && throughMs >= progress.of(cluster)) {
+            book.reconcile(cluster, news.getCensus(), throughMs);
+        }
+        progress.advance(news);
+        waitingFromMs.subMap(cluster + "/", cluster + (char) ('/' + 1)).forEach((host, fromMs) -> {
+            if (fromMs <= throughMs) {
+                ready.add(host);
+            }
+        });
+    }
+
+    private void work() {
+        boolean inputEnded = endsOfInput == 2; // One on each of the two topics.
+        while (!ready.isEmpty() && spentNanos < SLICE_NANOS) {
+            long began = System.nanoTime();
+            String host = ready.iterator().next();
+            ready.remove(host);
+            HostBook.Advance advance = book.advance(host, inputEnded);
+            waitingFromMs.compute(host, (unused, before) -> advance.waitingFromMs());
+            if (advance.again() || (abandonBeforeMs > 0 && book.abandon(host, abandonBeforeMs))) {
+                ready.add(host);
+            }
+            spentNanos += System.nanoTime() - began;
+        }
+        if (!ready.isEmpty()) {
+            scheduleSlice();
+            return;
+        }
+        abandonBeforeMs = 0;
+        if (inputEnded) {
+            book.tellOpenHolds();
+            book.publishLedger();
+            send(Topic.JOB_UPDATES, EVERY_PARTITION, new EndOfInput());
+        }
+    }
+
+    private void scheduleSlice() {
+        if (nextSlice == null) {
+            context().commit();
+            nextSlice = context().schedule(BETWEEN_SLICES, PunctuationType.WALL_CLOCK_TIME, nowMs -> {
+                requireNonNull(nextSlice).cancel();
+                nextSlice = null;
+                spentNanos = 0;
+                work();
+            });
+        }
+    }
+
+    private void sweep(long nowMs) {
+        book.publishLedger();
+        book.expire();
+        abandonBeforeMs = nowMs - Rules.BRIDGE_PATIENCE.toMillis();
+        ready.addAll(waitingFromMs.keySet());
+        work();
+    }
+
+    @Override
+    public void totals(Hold hold) {
+        send(Topic.JOB_UPDATES, FanOut.jobKey(hold.getCluster(), hold.getJobId()), hold);
+    }
+
+    @Override
+    public void period(LedgerPeriod period) {
+        String key = String.join(
+                "/",
+                period.getCluster(),
+                period.getHost(),
+                period.getGpuUuid(),
+                period.getPeriodStart().toString());
+        send(Topic.GPU_LEDGER, key, period);
+    }
+}

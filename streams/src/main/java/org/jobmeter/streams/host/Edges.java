@@ -1,0 +1,185 @@
+package org.jobmeter.streams.host;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
+import org.jobmeter.schemas.EdgeMethod;
+import org.jobmeter.schemas.JobReading;
+import org.jobmeter.schemas.state.Edge;
+import org.jobmeter.schemas.state.Hold;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Moves the scheduler's starts and ends to the collector's boundary samples. Every decision waits until no reading
+ * or event that is still to come could change it, so the result does not depend on the order of their arrival.
+ */
+final class Edges {
+    static final long REACH_MS = 5_000;
+    /** Schedulers cut times to whole seconds, and hear of an end a moment after the node. */
+    private static final long PROMPT_MS = 1_000;
+
+    private final List<Hold> holds;
+    private final long progressMs;
+    private final boolean last;
+
+    /** With {@code last}, nothing more is to come. The holds are in order of their start. */
+    Edges(List<Hold> holds, long progressMs, boolean last) {
+        this.holds = holds;
+        this.progressMs = progressMs;
+        this.last = last;
+    }
+
+    /** Decides what can be decided from the readings that are not yet charged. */
+    void decide(List<Moment> ahead) {
+        Map<String, Hold> earlier = new HashMap<>();
+        for (Hold hold : holds) {
+            Hold predecessor = hold.getNodeJobId() == null ? null : earlier.put(hold.getNodeJobId(), hold);
+            if (hold.getStart().getAtMs() == null) {
+                decideStart(hold, predecessor, ahead);
+            }
+            Edge end = hold.getEnd();
+            if (end != null && end.getAtMs() == null && hold.getStart().getAtMs() != null) {
+                if (end.getInferred()) {
+                    inferEnd(hold, end, ahead);
+                } else {
+                    decideEnd(hold, end, ahead);
+                }
+            }
+        }
+    }
+
+    private void decideStart(Hold hold, @Nullable Hold predecessor, List<Moment> ahead) {
+        Edge start = hold.getStart();
+        Edge before = predecessor == null ? null : predecessor.getEnd();
+        if (before != null && before.getAtMs() == null && !before.getInferred()) {
+            return;
+        }
+        long notBeforeMs = before == null ? 0 : requireNonNullElse(before.getAtMs(), 0L);
+        Optional<Moment> boundary = withinReach(start, ahead)
+                .filter(moment -> moment.atMs() >= notBeforeMs && moment.shows(hold, JobReading::getStarted))
+                .findFirst();
+        if (boundary.isPresent()) {
+            settle(start, boundary.get().atMs(), EdgeMethod.BOUNDARY_SAMPLE);
+        } else if (hold.getNodeJobId() == null || isPassed(start, ahead)) {
+            settleAsScheduled(start, 0);
+        }
+    }
+
+    /**
+     * A job's cgroup can come and go with its steps. So only a first end that is prompt is taken at once; otherwise
+     * the last one within reach is.
+     */
+    private void decideEnd(Hold hold, Edge end, List<Moment> ahead) {
+        long fromMs = Holds.fromMs(hold);
+        Predicate<Moment> ends = moment -> moment.atMs() >= fromMs && moment.shows(hold, JobReading::getEnded);
+        List<Moment> candidates = withinReach(end, ahead).filter(ends).toList();
+        if (!candidates.isEmpty() && !hold.getEmptied()) {
+            Moment first = ahead.stream().filter(ends).findFirst().orElseThrow();
+            if (first.atMs() == candidates.get(0).atMs() && first.atMs() >= end.getScheduledMs() - PROMPT_MS) {
+                settle(end, first.atMs(), EdgeMethod.BOUNDARY_SAMPLE);
+                return;
+            }
+        }
+        boolean successorKnown = last || progressMs >= end.getScheduledMs() + REACH_MS;
+        if (hold.getNodeJobId() != null && !(isPassed(end, ahead) && successorKnown)) {
+            return;
+        }
+        long successorMs = holds.stream()
+                .filter(other -> other.getRunStartedMs() > hold.getRunStartedMs()
+                        && Objects.equals(other.getNodeJobId(), hold.getNodeJobId()))
+                .mapToLong(Hold::getRunStartedMs)
+                .min()
+                .orElse(Long.MAX_VALUE);
+        candidates.stream()
+                .map(Moment::atMs)
+                .filter(atMs -> atMs <= successorMs)
+                .max(Long::compare)
+                .ifPresentOrElse(
+                        atMs -> settle(end, atMs, EdgeMethod.BOUNDARY_SAMPLE), () -> settleAsScheduled(end, fromMs));
+    }
+
+    /** With no finish event, the hold ends where the node stops showing the job. */
+    private void inferEnd(Hold hold, Edge end, List<Moment> ahead) {
+        long shownMs = Math.max(Holds.fromMs(hold), end.getFloorMs());
+        for (Moment moment : ahead) {
+            if (moment.atMs() > end.getScheduledMs()) {
+                settle(end, shownMs, EdgeMethod.CENSUS);
+                return;
+            }
+            if (moment.atMs() >= Holds.fromMs(hold)
+                    && moment.atMs() > end.getFloorMs() - REACH_MS
+                    && moment.shows(hold, JobReading::getEnded)) {
+                settle(end, moment.atMs(), EdgeMethod.CENSUS);
+                return;
+            }
+            if (moment.atMs() > shownMs && !moment.shows(hold, job -> true)) {
+                settle(end, shownMs, EdgeMethod.CENSUS);
+                return;
+            }
+            shownMs = Math.max(shownMs, moment.atMs());
+        }
+    }
+
+    /** A boundary sample waits for its event as long as that could move an edge to it, even past the progress. */
+    private static Stream<Moment> withinReach(Edge edge, List<Moment> ahead) {
+        long earliestMs = Math.max(edge.getScheduledMs() - REACH_MS, edge.getFloorMs() - REACH_MS + 1);
+        return ahead.stream()
+                .takeWhile(moment -> moment.atMs() <= edge.getScheduledMs() + REACH_MS)
+                .filter(moment -> moment.atMs() >= earliestMs);
+    }
+
+    private boolean isPassed(Edge edge, List<Moment> ahead) {
+        return last || (!ahead.isEmpty() && ahead.get(ahead.size() - 1).atMs() > edge.getScheduledMs() + REACH_MS);
+    }
+
+    private static void settleAsScheduled(Edge edge, long notBeforeMs) {
+        boolean late = edge.getFloorMs() > edge.getScheduledMs();
+        settle(edge, Math.max(notBeforeMs, fallbackMs(edge)), late ? EdgeMethod.LATE_EVENT : EdgeMethod.SCHEDULER);
+    }
+
+    private static long fallbackMs(Edge edge) {
+        return Math.max(edge.getScheduledMs(), edge.getFloorMs());
+    }
+
+    private static void settle(Edge edge, long atMs, EdgeMethod method) {
+        edge.setAtMs(atMs);
+        edge.setMethod(method);
+    }
+
+    /** Whether it is known for good who held what up to this reading. */
+    boolean areKnownUpTo(Moment moment) {
+        if (moment.atMs() > progressMs && !last) {
+            return false;
+        }
+        for (Hold hold : holds) {
+            if (blocks(hold, hold.getStart(), moment) || blocks(hold, hold.getEnd(), moment)) {
+                return false;
+            }
+        }
+        return last
+                || progressMs >= moment.atMs() + REACH_MS
+                || moment.reading().getJobs().stream().allMatch(job -> isClaimed(job, moment.atMs()));
+    }
+
+    private static boolean blocks(Hold hold, @Nullable Edge edge, Moment moment) {
+        if (edge == null || edge.getAtMs() != null || edge.getInferred()) {
+            return false;
+        }
+        return moment.atMs() >= fallbackMs(edge)
+                || (moment.atMs() >= edge.getScheduledMs() - REACH_MS
+                        && moment.shows(hold, job -> job.getStarted() || job.getEnded()));
+    }
+
+    private boolean isClaimed(JobReading job, long atMs) {
+        Predicate<ToLongFunction<Hold>> claimed = edge -> holds.stream()
+                .anyMatch(hold -> job.getNodeJobId().equals(hold.getNodeJobId()) && edge.applyAsLong(hold) == atMs);
+        return (!job.getStarted() || claimed.test(Holds::fromMs)) && (!job.getEnded() || claimed.test(Holds::toMs));
+    }
+}

@@ -1,0 +1,129 @@
+package org.jobmeter.streams.run;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jobmeter.schemas.EnergyEvidence;
+import org.jobmeter.schemas.EnergyMethod;
+import org.jobmeter.schemas.GpuGrant;
+import org.jobmeter.schemas.GpuUsage;
+import org.jobmeter.schemas.HealthSummary;
+import org.jobmeter.schemas.JobReport;
+import org.jobmeter.schemas.MigInstance;
+import org.jobmeter.schemas.Placement;
+import org.jobmeter.schemas.state.Hold;
+import org.jobmeter.schemas.state.Seat;
+import org.jobmeter.schemas.state.Tally;
+import org.jobmeter.streams.measure.Amounts;
+import org.jobmeter.streams.measure.Tallies;
+import org.jspecify.annotations.Nullable;
+
+/** The GPU part of a report. Time that no sample covers is still held, and counts in the GPU-hours. */
+final class GpuFigures {
+    private static final double MS_PER_HOUR = 3_600_000;
+
+    private GpuFigures() {}
+
+    static void fill(JobReport report, Allocation allocation, List<HostShare> hosts) {
+        List<GpuUsage> gpus = new ArrayList<>();
+        for (HostShare host : hosts) {
+            Hold hold = host.hold();
+            if (hold == null) {
+                host.placement().getGpus().forEach(grant -> gpus.add(unseen(host.name(), grant, host.windowMs())));
+            } else {
+                hold.getSeats().forEach(seat -> gpus.add(seen(host, seat)));
+            }
+        }
+        Integer count = allocation.most(Placement::getGpuCount);
+        while (count != null && gpus.size() < count) {
+            gpus.add(unseen(null, GpuGrant.newBuilder().build(), allocation.endMs() - allocation.startMs()));
+        }
+        report.setGpuCount(count);
+        report.setGpus(gpus);
+        if (count != null || !gpus.isEmpty()) {
+            addUp(report, gpus);
+        }
+    }
+
+    private static void addUp(JobReport report, List<GpuUsage> gpus) {
+        double hours = 0;
+        double seconds = 0;
+        double knownSeconds = 0;
+        Long millijoules = null;
+        Tally utilization = new Tally();
+        for (GpuUsage gpu : gpus) {
+            hours += gpu.getGpuHours();
+            seconds += gpu.getSeconds();
+            report.setIdleGpuHours(Amounts.plus(report.getIdleGpuHours(), gpu.getIdleGpuHours()));
+            if (gpu.getEnergyJoules() != null) {
+                millijoules = Amounts.plus(millijoules, Math.round(gpu.getEnergyJoules() * 1000));
+                knownSeconds += gpu.getEvidence() == null
+                        ? gpu.getSeconds()
+                        : gpu.getEvidence().getKnownSeconds();
+            }
+            if (gpu.getUtilization() != null) {
+                Tallies.add(utilization, gpu.getUtilization().getAvg(), Math.round(gpu.getSeconds() * 1000));
+            }
+        }
+        report.setGpuHours(hours);
+        report.setGpuEnergyJoules(Amounts.ratio(millijoules, 1000));
+        report.setGpuEnergyCoverage(Amounts.ratio(
+                Math.min(Math.rint(knownSeconds * 1000), Math.rint(seconds * 1000)), Math.rint(seconds * 1000)));
+        report.setGpuUtilization(Tallies.mean(utilization));
+    }
+
+    private static GpuUsage unseen(@Nullable String host, GpuGrant grant, long ms) {
+        return GpuUsage.newBuilder()
+                .setHost(host)
+                .setUuid(grant.getUuid())
+                .setSchedulerId(grant.getId())
+                .setModel(grant.getModel())
+                .setSeconds(ms / 1000.0)
+                .setGpuHours(ms * requireNonNullElse(grant.getShare(), 1.0) / MS_PER_HOUR)
+                .build();
+    }
+
+    private static GpuUsage seen(HostShare host, Seat seat) {
+        long untilMs = requireNonNullElse(Amounts.min(seat.getReleasedMs(), seat.getDisplacedMs()), Long.MAX_VALUE);
+        long unaccountedMs = host.unaccountedMs(seat.getAddedMs(), untilMs);
+        EnergyEvidence evidence = seat.getEvidence();
+        MigInstance mig = seat.getMig();
+        return GpuUsage.newBuilder()
+                .setHost(host.name())
+                .setUuid(seat.getGpuUuid())
+                .setSchedulerId(seat.getGrant().getId())
+                .setMigUuid(mig == null ? null : mig.getUuid())
+                .setModel(seat.getModel() == null ? seat.getGrant().getModel() : seat.getModel())
+                .setIdentifiedBy(seat.getIdentifiedBy())
+                .setSeconds((seat.getHeldMs() + unaccountedMs) / 1000.0)
+                .setGpuHours((seat.getShareMs() + unaccountedMs * seat.getNominalShare()) / MS_PER_HOUR)
+                .setIdleGpuHours(Amounts.ratio(seat.getIdleShareMs(), MS_PER_HOUR))
+                .setEnergyJoules(Amounts.ratio(seat.getEnergyMillijoules(), 1000))
+                .setEnergyMethod(method(seat))
+                .setEnergyEstimated(evidence.getSharedSeconds() > 0)
+                .setMemoryPeakBytes(seat.getMemoryPeakBytes())
+                .setMemoryTotalBytes(seat.getMemoryTotalBytes())
+                .setUtilization(Tallies.percentages(seat.getUtilization()))
+                .setMemoryUtilization(Tallies.percentages(seat.getMemoryUtilization()))
+                .setSmActive(Tallies.percentages(seat.getSmActive()))
+                .setHealth(
+                        seat.getLost()
+                                ? HealthSummary.newBuilder().setLost(true).build()
+                                : null)
+                .setEvidence(seat.getGpuUuid() == null ? null : evidence)
+                .build();
+    }
+
+    private static @Nullable EnergyMethod method(Seat seat) {
+        if (seat.getEnergyMillijoules() == null) {
+            return null;
+        }
+        if (seat.getCounterMs() == 0) {
+            return EnergyMethod.POWER;
+        }
+        return seat.getEvidence().getFromPowerMillijoules() == 0
+                ? EnergyMethod.COUNTER
+                : EnergyMethod.COUNTER_AND_POWER;
+    }
+}
