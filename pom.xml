@@ -150,6 +150,7 @@
           <version>${avro.version}</version>
           <configuration>
             <stringType>String</stringType>
+            <recordSpecificClass>org.jobmeter.schemas.TrustedRecord</recordSpecificClass>
             <createNullSafeAnnotations>true</createNullSafeAnnotations>
           </configuration>
           <executions>

@@ -64,6 +64,18 @@ public final class Kafka {
         return new KafkaConsumer<>(configuration(defaults), new StringDeserializer(), new ByteArrayDeserializer());
     }
 
+    /** Closes a client in a thread that may have been interrupted, which the clients take for a fault. */
+    public static void close(Runnable closing) {
+        boolean interrupted = Thread.interrupted();
+        try {
+            closing.run();
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
     public Admin admin() {
         return Admin.create(configuration(Map.of("request.timeout.ms", 10_000, "default.api.timeout.ms", 10_000)));
     }

@@ -88,6 +88,6 @@ public final class KafkaPublisher implements Publisher {
 
     @Override
     public void close() {
-        producer.close(Duration.ofSeconds(1));
+        Kafka.close(() -> producer.close(Duration.ofSeconds(1)));
     }
 }

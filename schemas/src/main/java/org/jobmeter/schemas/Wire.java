@@ -19,18 +19,12 @@ import org.apache.avro.message.BinaryMessageDecoder;
 import org.apache.avro.message.BinaryMessageEncoder;
 import org.apache.avro.specific.SpecificData;
 import org.apache.avro.specific.SpecificRecord;
-import org.apache.avro.util.ClassSecurityValidator;
 import org.jspecify.annotations.Nullable;
 
 /** Avro single-object encoding for a set of record types, which the fingerprint in each message tells apart. */
 public final class Wire {
     private static final int HEADER_BYTES = 10;
     private static final int FINGERPRINT_OFFSET = 2;
-
-    static {
-        ClassSecurityValidator.setGlobal(ClassSecurityValidator.composite(
-                ClassSecurityValidator.getGlobal(), type -> type.getName().startsWith("org.jobmeter.")));
-    }
 
     /** The records on the topics that other programs may read. */
     public static final Wire PUBLIC = new Wire(List.of(

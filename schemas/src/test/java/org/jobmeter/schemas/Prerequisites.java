@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 
 /** What a test needs from its surroundings. Without it the test is skipped, saying so; in CI it fails. */
 public final class Prerequisites {
@@ -17,6 +18,11 @@ public final class Prerequisites {
             assertThat(present).as(what).isTrue();
         }
         assumeTrue(present, "needs " + what);
+    }
+
+    public static boolean isOnPath(String program) {
+        return Stream.of(System.getenv("PATH").split(":", -1))
+                .anyMatch(directory -> Files.isExecutable(Path.of(directory, program)));
     }
 
     /** A file or folder of the real data that lies beside the checkout. */

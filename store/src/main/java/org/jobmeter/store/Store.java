@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -73,8 +74,8 @@ public final class Store {
     private void copy(Runnable onReady, boolean untilCaughtUp) {
         database.migrate();
         Map<String, TopicDescription> topics = kafka.describe(TOPICS);
-        try (Connection connection = database.connect();
-                KafkaConsumer<String, byte[]> consumer = kafka.consumer()) {
+        KafkaConsumer<String, byte[]> consumer = kafka.consumer();
+        try (Connection connection = database.connect()) {
             Sql.query(connection, "lock-store", row -> {
                 if (!row.getBoolean(1)) {
                     throw new Unavailable("another `jobmeter store` is writing to " + database);
@@ -100,6 +101,8 @@ public final class Store {
             throw database.failure("cannot write to", e);
         } catch (KafkaException e) {
             throw kafka.failure("cannot read", e);
+        } finally {
+            Kafka.close(() -> consumer.close(CloseOptions.timeout(Duration.ZERO)));
         }
     }
 

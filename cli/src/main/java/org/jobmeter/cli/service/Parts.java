@@ -128,7 +128,7 @@ public record Parts(Settings settings, Services services) {
     public CompletableFuture<Void> account(Kafka kafka, int partitions) {
         home().claim("account", services);
         Rules rules = settings.rules(false);
-        Path state = home().directory("account");
+        Path state = home().directory("account").resolve("state"); // Streams opens its directory to the group.
         String instance = home().lastingName("account");
         CompletableFuture<Void> running = new CompletableFuture<>();
         Outage outage = new Outage(LOG, "Accounting again.");

@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.apache.avro.specific.SpecificRecord;
+import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -67,7 +68,8 @@ public final class PrivatePipeline {
     private List<JobReport> readReports() {
         List<JobReport> reports = new ArrayList<>();
         TopicPartition deadLetters = new TopicPartition(Topic.DEAD_LETTERS.topicName(), 0);
-        try (KafkaConsumer<String, byte[]> consumer = kafka.consumer()) {
+        KafkaConsumer<String, byte[]> consumer = kafka.consumer();
+        try {
             consumer.assign(List.of(new TopicPartition(Topic.JOB_REPORTS.topicName(), 0), deadLetters));
             boolean ended = false;
             while (!ended
@@ -89,6 +91,8 @@ public final class PrivatePipeline {
                     }
                 }
             }
+        } finally {
+            Kafka.close(() -> consumer.close(CloseOptions.timeout(Duration.ZERO)));
         }
         reports.sort(Comparator.comparing(JobReport::getStartedAt, Comparator.nullsLast(Comparator.naturalOrder())));
         return reports;

@@ -1,0 +1,165 @@
+package org.jobmeter.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
+import static org.jobmeter.cli.Testbed.awaitRuns;
+import static org.jobmeter.cli.Testbed.awaitState;
+import static org.jobmeter.cli.Testbed.sbatch;
+import static org.jobmeter.cli.Testbed.slurm;
+
+import java.io.IOException;
+import java.util.List;
+import org.jobmeter.schemas.EdgeMethod;
+import org.jobmeter.schemas.GpuUsage;
+import org.jobmeter.schemas.HostUsage;
+import org.jobmeter.schemas.Identification;
+import org.jobmeter.schemas.JobReport;
+import org.jobmeter.schemas.JobState;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** Real jobs under `standalone --scheduler slurm`. */
+@Tag("testbed")
+class SlurmIT extends ProgramTestBase {
+    private static final long MIB = 1 << 20;
+
+    @BeforeEach
+    void prepareNode() throws Exception {
+        Testbed.require();
+        jobmeter.withGpus(Testbed.GPUS);
+    }
+
+    private void startStandalone() throws IOException {
+        jobmeter.start("standalone", "--scheduler", "slurm").prints("ready");
+    }
+
+    private static String holdAndBurn(int mebibytes, int cpuSeconds) {
+        return "perl -e 'open Z, q(/dev/zero); sysread Z, $x, %d << 20; do { for (1..100000) {} } while (times)[0] < %d'"
+                .formatted(mebibytes, cpuSeconds);
+    }
+
+    private static void assertChargedForItsOwnGpus(JobReport report, String... uuids) {
+        assertThat(report.getGpus()).extracting(GpuUsage::getUuid).containsExactly(uuids);
+        assertThat(report.getGpus()).allSatisfy(gpu -> assertThat(gpu.getEnergyJoules())
+                .isCloseTo(Testbed.watts(gpu) * windowSeconds(report), withinPercentage(1)));
+        assertThat(report.getGpuHours()).isCloseTo(uuids.length * windowSeconds(report) / 3600, within(1e-9));
+        assertThat(report.getHostUsage().get(0))
+                .extracting(HostUsage::getStartMethod, HostUsage::getEndMethod)
+                .containsOnly(EdgeMethod.BOUNDARY_SAMPLE);
+        assertThat(report.getCaveats()).isEmpty();
+    }
+
+    @Test
+    void twoJobsSideBySideEachGetTheirOwnFigures() throws Exception {
+        startStandalone();
+        String first = sbatch("--gres=gpu:1 --mem=600M -J first", holdAndBurn(300, 8));
+        awaitState(first, "RUNNING");
+        String second = sbatch(
+                "--gpus=2 --mem=400M",
+                "dd if=/dev/zero of=/var/tmp/cache bs=1M count=150; " + holdAndBurn(100, 4)
+                        + "; rm /var/tmp/cache; exit 3");
+
+        JobReport a = awaitRuns(jobmeter, first, 1).get(0);
+        JobReport b = awaitRuns(jobmeter, second, 1).get(0);
+
+        assertThat(b.getStartedAt()).isBefore(a.getEndedAt());
+        for (JobReport report : List.of(a, b)) {
+            double sacct = Testbed.cpuSeconds(report.getJobId());
+            assertThat(report.getCpuSeconds()).isCloseTo(sacct, withinPercentage(2));
+            assertThat(report.getSchedulerTotals().getCpuSeconds()).isCloseTo(sacct, within(0.002));
+            assertThat(report.getRevision()).isEqualTo(1);
+            System.out.printf(
+                    "CPU seconds: sacct %.3f, cgroup %.3f; memory %d%n",
+                    sacct, report.getHostUsage().get(0).getCpuSeconds(), report.getMemoryPeakBytes());
+        }
+        assertThat(a.getHostUsage().get(0).getCpuSeconds())
+                .as("the collector's own")
+                .isGreaterThan(7);
+        assertThat(a.getMemoryPeakBytes()).isCloseTo(300 * MIB, withinPercentage(10));
+        assertThat(b.getMemoryPeakBytes()).isCloseTo(100 * MIB, withinPercentage(10));
+        assertChargedForItsOwnGpus(a, "GPU-minor0");
+        assertChargedForItsOwnGpus(b, "GPU-minor1", "GPU-minor2");
+        assertThat(List.of(a, b))
+                .extracting(
+                        JobReport::getUser,
+                        JobReport::getState,
+                        JobReport::getExitCode,
+                        JobReport::getCores,
+                        JobReport::getMemoryRequestedBytes,
+                        JobReport::getGpuUtilization)
+                .containsExactly(
+                        tuple("user1", JobState.COMPLETED, 0, 1, 600 * MIB, 90.0),
+                        tuple("user1", JobState.FAILED, 3, 1, 400 * MIB, 0.0));
+        assertThat(b.getIdleGpuHours()).as("held and never touched").isCloseTo(b.getGpuHours(), within(1e-9));
+        assertThat(jobmeter.start("report", first).succeeds().out()).contains("Job " + first + " (first): COMPLETED");
+    }
+
+    @Test
+    void aJobOfTwoSecondsBetweenTwoPollsIsMeasured() throws Exception {
+        Program.Started collect =
+                jobmeter.start("collect", "--record", "node.avro").prints("ready");
+        String job = sbatch("--gres=gpu:2", "sleep 2");
+        awaitState(job, "COMPLETED");
+        jobmeter.start("bridge", "--scheduler", "slurm", "--record", "events.avro")
+                .prints("ready")
+                .signal("TERM")
+                .succeeds();
+        collect.signal("TERM").succeeds();
+
+        JobReport report = jobmeter
+                .start("replay", "--recording", "events.avro", "--recording", "node.avro", "--format", "json")
+                .succeeds()
+                .reports()
+                .stream()
+                .filter(run -> run.getJobId().equals(job))
+                .findFirst()
+                .orElseThrow();
+
+        assertChargedForItsOwnGpus(report, "GPU-minor0", "GPU-minor1");
+        assertThat(report.getGpus()).extracting(GpuUsage::getIdentifiedBy).containsOnly(Identification.ENVIRONMENT);
+        assertThat(windowSeconds(report)).isBetween(2.0, 3.0);
+    }
+
+    @Test
+    void everyWayToEndGivesItsReport() throws Exception {
+        startStandalone();
+        String requeued = sbatch("--gres=gpu:1", "[ -n \"$SLURM_RESTART_COUNT\" ] || sleep 600");
+        String array = sbatch("--array=1-3 --mem=20M -J a\nJobId=1", "sleep 1");
+        String outOfMemory = sbatch("--mem=50M", "exec " + holdAndBurn(200, 1));
+        String cancelled = sbatch("--begin=now+600", "true");
+        awaitState(requeued, "RUNNING");
+        jobmeter.awaitJobs(jobs ->
+                jobs.stream().anyMatch(job -> job.getJobId().equals(cancelled) && "BeginTime".equals(job.getReason())));
+        slurm("scancel", cancelled);
+        slurm("scontrol", "suspend", requeued);
+        jobmeter.awaitJobs(jobs -> jobs.stream().anyMatch(job -> job.getState() == JobState.SUSPENDED));
+        slurm("scontrol", "resume", requeued);
+        slurm("scontrol", "requeue", requeued);
+        awaitState(requeued, "PENDING");
+        slurm("scontrol", "update", "job=" + requeued, "StartTime=now");
+
+        List<JobReport> attempts = awaitRuns(jobmeter, requeued, 2);
+        assertThat(attempts)
+                .extracting(JobReport::getAttempt, JobReport::getState)
+                .containsExactly(tuple(1, JobState.REQUEUED), tuple(2, JobState.COMPLETED));
+        assertChargedForItsOwnGpus(attempts.get(0), "GPU-minor0");
+        assertThat(attempts.get(0).getSuspendedSeconds()).isPositive();
+        assertThat(awaitRuns(jobmeter, array, 3))
+                .extracting(JobReport::getJobId, JobReport::getJobName, JobReport::getCoverage)
+                .containsExactly(
+                        tuple(array + "_1", "a\nJobId=1", 1.0),
+                        tuple(array + "_2", "a\nJobId=1", 1.0),
+                        tuple(array + "_3", "a\nJobId=1", 1.0));
+        assertThat(awaitRuns(jobmeter, outOfMemory, 1))
+                .extracting(JobReport::getState)
+                .containsExactly(JobState.OUT_OF_MEMORY);
+        assertThat(awaitRuns(jobmeter, cancelled, 1))
+                .extracting(
+                        JobReport::getState, JobReport::getStartedAt, JobReport::getCpuSeconds, JobReport::getCoverage)
+                .containsExactly(tuple(JobState.CANCELLED, null, null, null));
+        jobmeter.awaitJobs(jobs -> jobs.stream().allMatch(job -> job.getEndedAt() != null));
+    }
+}
