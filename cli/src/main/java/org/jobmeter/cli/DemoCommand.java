@@ -1,9 +1,17 @@
 package org.jobmeter.cli;
 
+import java.io.PrintStream;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
 import org.jobmeter.cli.run.MeteredCommand;
 import org.jobmeter.cli.service.Parts;
 import org.jobmeter.cli.service.PrivatePipeline;
@@ -11,22 +19,37 @@ import org.jobmeter.cli.service.Replay;
 import org.jobmeter.cli.service.Services;
 import org.jobmeter.cli.settings.Setting;
 import org.jobmeter.cli.settings.Settings;
+import org.jobmeter.reports.JobList;
+import org.jobmeter.reports.TextReport;
+import org.jobmeter.reports.UsagePage;
 import org.jobmeter.schemas.JobReport;
 import org.jobmeter.schemas.Recording;
+import org.jobmeter.schemas.Scheduler;
+import org.jobmeter.simulator.Cluster;
+import org.jobmeter.simulator.Delivery;
+import org.jobmeter.simulator.Fault;
+import org.jobmeter.simulator.Span;
+import org.jobmeter.simulator.Workload;
 import org.jobmeter.store.Database;
 import org.jobmeter.store.Queries;
 import org.jobmeter.store.Store;
+import org.jobmeter.store.Usage;
 import org.jobmeter.store.embedded.EmbeddedPostgres;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 @Command(
         name = "demo",
-        description = "Measures a small real job on this machine, through embedded Kafka and PostgreSQL.")
+        description =
+                "Measures a small real job here, and a simulated cluster's day, through embedded Kafka and PostgreSQL.")
 final class DemoCommand extends BaseCommand {
     /** Holds a buffer of 128 MiB, and keeps a core busy for a few seconds. */
     private static final List<String> JOB =
             List.of("sh", "-c", "dd if=/dev/zero bs=128M count=6 2>/dev/null | sha256sum >/dev/null");
+
+    private static final String SIMULATED = "simulated";
+    private static final long SEED = 7;
+    private static final int LISTED = 8;
 
     @Mixin
     Output output = new Output();
@@ -45,18 +68,61 @@ final class DemoCommand extends BaseCommand {
             return job.exitCode();
         }
 
-        System.err.println("Passing its samples through Kafka and PostgreSQL");
+        System.err.println("Passing it and a simulated day through Kafka and PostgreSQL");
+        Instant dayStart = LocalDate.now(zone).minusDays(1).atStartOfDay(zone).toInstant();
+        Instant dayEnd = LocalDate.now(zone).atStartOfDay(zone).toInstant();
+        Cluster cluster = simulate(new Span(dayStart.toEpochMilli(), dayEnd.toEpochMilli()));
         Replay replay = new Replay();
         replay.add(records -> Recording.read(recording, records));
+        replay.add(new Delivery(cluster, Duration.ofHours(1)).prompt()::forEach);
         PrivatePipeline pipeline = new PrivatePipeline(services, settings.rules(true));
         Database database = services.own(EmbeddedPostgres.start(directory.resolve("postgresql")))
                 .database();
         replay.through(pipeline);
         new Store(pipeline.kafka(), database, settings.duration(Setting.STORE_SAMPLE_RETENTION)).catchUp();
 
+        Queries queries = new Queries(database);
         List<JobReport> reports = new ArrayList<>();
-        new Queries(database).jobs(new Queries.Filter(null, null, null), null, true, reports::add);
-        output.print(reports, zone, Jobmeter.OUT);
+        queries.jobs(new Queries.Filter(null, null, null), null, output.isJson(), reports::add);
+        if (output.isJson()) {
+            output.print(reports, zone, Jobmeter.OUT);
+        } else {
+            show(cluster, reports, queries.usage(Usage.By.PROJECT, dayStart, dayEnd, SIMULATED), zone);
+        }
         return 0;
+    }
+
+    private static Cluster simulate(Span day) {
+        Cluster cluster = Workload.generate(SIMULATED, day, SEED, 3, 4, 1, false);
+        Random random = new Random(SEED);
+        Stream.of(
+                        Fault.COUNTER_RESET,
+                        Fault.REBOOT,
+                        Fault.GPU_OFF_THE_BUS,
+                        Fault.MISSING_SAMPLES,
+                        Fault.USE_OUTSIDE_JOBS)
+                .forEach(fault -> fault.inject(cluster, random));
+        return cluster;
+    }
+
+    private static void show(Cluster cluster, List<JobReport> reports, Usage usage, ZoneId zone) {
+        List<JobReport> simulated = reports.stream()
+                .filter(report -> report.getScheduler() != Scheduler.LOCAL)
+                .toList();
+        JobReport widest = Collections.max(
+                simulated, Comparator.comparingInt(report -> report.getGpus().size()));
+        PrintStream out = Jobmeter.OUT;
+        out.println("\n== A real job, measured on this machine just now\n");
+        reports.stream()
+                .filter(report -> report.getScheduler() == Scheduler.LOCAL)
+                .forEach(report -> out.print(TextReport.of(report, zone)));
+        out.println("\n== Simulated: the last " + LISTED + " of " + simulated.size() + " runs in a day of "
+                + cluster.hosts().size() + " nodes\n");
+        out.print(JobList.of(simulated.subList(0, LISTED), zone));
+        out.println("\n== Simulated: the run with the most GPUs\n");
+        out.print(TextReport.of(widest, zone));
+        out.println("\n== Simulated: where the day's energy went\n");
+        out.print(UsagePage.of(usage, zone));
+        out.println("\nNext: ./jobmeter run -- YOUR COMMAND");
     }
 }

@@ -36,7 +36,8 @@ import picocli.CommandLine.ScopeType;
             AccountCommand.class,
             StoreCommand.class,
             ReportCommand.class,
-            JobsCommand.class
+            JobsCommand.class,
+            UsageCommand.class
         })
 public final class Jobmeter {
     private static final int FAILED = 1;

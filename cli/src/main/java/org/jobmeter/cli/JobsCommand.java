@@ -6,7 +6,6 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import org.jobmeter.cli.service.Parts;
-import org.jobmeter.cli.settings.Setting;
 import org.jobmeter.cli.settings.Settings;
 import org.jobmeter.cli.settings.WrongUsage;
 import org.jobmeter.reports.JobList;
@@ -50,8 +49,7 @@ final class JobsCommand extends BaseCommand {
         }
         Settings settings = parts.settings();
         ZoneId zone = settings.zone();
-        Queries.Filter filter =
-                new Queries.Filter(settings.has(Setting.CLUSTER) ? settings.name(Setting.CLUSTER) : null, user, job);
+        Queries.Filter filter = new Queries.Filter(settings.chosenCluster(), user, job);
         if (output.isJson()) {
             parts.queries().jobs(filter, limit, true, report -> output.print(List.of(report), zone, Jobmeter.OUT));
             return 0;

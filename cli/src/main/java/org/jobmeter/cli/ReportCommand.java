@@ -7,7 +7,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jobmeter.cli.service.Parts;
-import org.jobmeter.cli.settings.Setting;
 import org.jobmeter.cli.settings.Settings;
 import org.jobmeter.reports.Explanation;
 import org.jobmeter.schemas.Failure;
@@ -36,7 +35,7 @@ final class ReportCommand extends BaseCommand {
     int run(Parts parts) throws InterruptedException {
         Settings settings = parts.settings();
         ZoneId zone = settings.zone();
-        String cluster = settings.has(Setting.CLUSTER) ? settings.name(Setting.CLUSTER) : null;
+        String cluster = settings.chosenCluster();
         Queries queries = parts.queries();
         List<JobReport> runs = new ArrayList<>();
         queries.jobs(new Queries.Filter(cluster, null, job), null, output.isJson(), runs::add);

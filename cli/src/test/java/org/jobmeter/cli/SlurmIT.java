@@ -71,9 +71,6 @@ class SlurmIT extends ProgramTestBase {
             assertThat(report.getCpuSeconds()).isCloseTo(sacct, withinPercentage(2));
             assertThat(report.getSchedulerTotals().getCpuSeconds()).isCloseTo(sacct, within(0.002));
             assertThat(report.getRevision()).isEqualTo(1);
-            System.out.printf(
-                    "CPU seconds: sacct %.3f, cgroup %.3f; memory %d%n",
-                    sacct, report.getHostUsage().get(0).getCpuSeconds(), report.getMemoryPeakBytes());
         }
         assertThat(a.getHostUsage().get(0).getCpuSeconds())
                 .as("the collector's own")

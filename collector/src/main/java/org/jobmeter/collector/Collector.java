@@ -6,6 +6,7 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import org.jobmeter.collector.gpu.Gpus;
 import org.jobmeter.collector.job.Jobs;
+import org.jobmeter.schemas.JobReading;
 import org.jobmeter.schemas.NodeSample;
 import org.jobmeter.schemas.Reading;
 
@@ -16,6 +17,9 @@ import org.jobmeter.schemas.Reading;
 public final class Collector implements AutoCloseable {
     private static final long POLL_MS = 1_000;
     private static final long FASTEST_GPU_POLL_MS = 200;
+    /** A reading this long after an end shows that no further step of the job follows, and lets its report go. */
+    private static final long AFTER_END_MS = 1_200;
+
     private static final long INVENTORY_MS = 60_000;
     /** A storm of changes is taken in batches this far apart. */
     private static final long REST_MS = 2;
@@ -28,6 +32,7 @@ public final class Collector implements AutoCloseable {
     private final String id = UUID.randomUUID().toString();
     private long sequence;
     private long readMs;
+    private long nextReadMs;
     private long gpusPolledMs;
     private long inventoryMs;
 
@@ -55,16 +60,15 @@ public final class Collector implements AutoCloseable {
 
     /** Does what is due, and returns how long there is until more is. */
     private synchronized long step() {
-        long intervalMs = node.interval().toMillis();
-        long pollMs = Math.min(POLL_MS, intervalMs);
+        long pollMs = Math.min(POLL_MS, node.interval().toMillis());
         long nowMs = clock.nowMs();
         boolean youngJobDue = jobs.nextDueMs(pollMs) <= nowMs;
-        if (jobs.poll(nowMs, pollMs) || nowMs >= readMs + intervalMs) {
+        if (jobs.poll(nowMs, pollMs) || nowMs >= nextReadMs) {
             read();
         } else if (nowMs - gpusPolledMs >= (youngJobDue ? FASTEST_GPU_POLL_MS : pollMs)) {
             pollGpus(nowMs);
         }
-        long dueMs = Math.min(jobs.nextDueMs(pollMs), Math.min(gpusPolledMs + pollMs, readMs + intervalMs));
+        long dueMs = Math.min(jobs.nextDueMs(pollMs), Math.min(gpusPolledMs + pollMs, nextReadMs));
         return dueMs - clock.nowMs();
     }
 
@@ -82,7 +86,10 @@ public final class Collector implements AutoCloseable {
         pollGpus(readMs);
         NodeSample sample = presence();
         sample.setSequence(++sequence);
-        sample.setReadings(List.of(new Reading(readMs, gpus.take(), jobs.take())));
+        Reading reading = new Reading(readMs, gpus.take(), jobs.take());
+        sample.setReadings(List.of(reading));
+        boolean afterEnd = reading.getJobs().stream().anyMatch(JobReading::getEnded);
+        nextReadMs = readMs + Math.min(node.interval().toMillis(), afterEnd ? AFTER_END_MS : Long.MAX_VALUE);
         samples.accept(sample);
         if (readMs - inventoryMs >= INVENTORY_MS) {
             gpus.refreshInventory();

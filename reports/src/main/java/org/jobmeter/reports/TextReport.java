@@ -155,7 +155,9 @@ public final class TextReport {
         String uuid = gpu.getMigUuid() == null ? gpu.getUuid() : gpu.getMigUuid();
         return List.of(
                 Units.text(gpu.getHost()),
-                Units.or(uuid, known -> known.substring(0, Math.min(known.length(), "GPU-12345678".length()))),
+                uuid == null
+                        ? Units.text(gpu.getSchedulerId())
+                        : uuid.substring(0, Math.min(uuid.length(), "GPU-12345678".length())),
                 Units.text(gpu.getModel()),
                 Units.duration(gpu.getSeconds()),
                 Units.or(gpu.getUtilization(), utilization -> Units.percent(utilization.getAvg())),

@@ -2,6 +2,7 @@ package org.jobmeter.store;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -44,6 +45,33 @@ public final class Queries {
         List<JobReport> revisions = new ArrayList<>();
         read("read-revisions", row -> revisions.add(Json.read(row.getString(1), JobReport.class)), runId);
         return revisions;
+    }
+
+    /** The groups and the reconciliation are read in one snapshot, so they agree. */
+    public Usage usage(Usage.By by, Instant from, Instant to, @Nullable String cluster) {
+        List<Usage.Group> groups = new ArrayList<>();
+        List<Usage.Reconciliation> ledger = new ArrayList<>();
+        try (Connection connection = database.connect()) {
+            connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+            Sql.query(
+                    connection,
+                    "read-usage",
+                    row -> groups.add(Json.read(row.getString(1), Usage.Group.class)),
+                    by.name(),
+                    from,
+                    to,
+                    cluster);
+            Sql.query(
+                    connection,
+                    "read-reconciliation",
+                    row -> ledger.add(Json.read(row.getString(1), Usage.Reconciliation.class)),
+                    from,
+                    to,
+                    cluster);
+        } catch (SQLException e) {
+            throw database.failure("cannot read", e);
+        }
+        return new Usage(by, from, to, groups, ledger.isEmpty() ? null : ledger.get(0));
     }
 
     private void read(String statement, Sql.RowReader reader, @Nullable Object... arguments) {

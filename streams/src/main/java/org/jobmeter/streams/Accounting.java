@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -19,6 +20,7 @@ import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import org.apache.kafka.streams.processor.StreamPartitioner;
+import org.apache.kafka.streams.state.KeyValueBytesStoreSupplier;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.state.StoreBuilder;
 import org.apache.kafka.streams.state.Stores;
@@ -46,17 +48,17 @@ public final class Accounting {
         return Arrays.equals(value, END_OF_INPUT);
     }
 
-    public static Topology topology(Rules rules) {
+    static Topology topology(Rules rules, Function<String, KeyValueBytesStoreSupplier> stores) {
         Topology topology = new Topology()
                 .addSource("events", Topic.JOB_EVENTS.topicName())
                 .addProcessor("fan-out", () -> new FanOut(rules), "events")
                 .addSource("samples", Topic.NODE_SAMPLES.topicName())
                 .addSource("host-updates", Topic.HOST_UPDATES.topicName())
                 .addProcessor("host", () -> new HostStage(rules), "samples", "host-updates")
-                .addStateStore(store(HostStage.STORE, rules), "host")
+                .addStateStore(store(stores.apply(HostStage.STORE)), "host")
                 .addSource("job-updates", Topic.JOB_UPDATES.topicName())
                 .addProcessor("job", () -> new JobStage(rules), "job-updates")
-                .addStateStore(store(JobStage.STORE, rules), "job");
+                .addStateStore(store(stores.apply(JobStage.STORE)), "job");
         addSinks(topology, "fan-out", Topic.HOST_UPDATES, Topic.JOB_UPDATES, Topic.DEAD_LETTERS);
         addSinks(topology, "host", Topic.JOB_UPDATES, Topic.GPU_LEDGER, Topic.DEAD_LETTERS);
         addSinks(topology, "job", Topic.JOB_REPORTS, Topic.JOB_PROGRESS);
@@ -75,12 +77,9 @@ public final class Accounting {
         }
     }
 
-    private static StoreBuilder<KeyValueStore<String, byte[]>> store(String name, Rules rules) {
-        StoreBuilder<KeyValueStore<String, byte[]>> store = Stores.keyValueStoreBuilder(
-                rules.replay() ? Stores.inMemoryKeyValueStore(name) : Stores.persistentKeyValueStore(name),
-                Serdes.String(),
-                Serdes.ByteArray());
-        return store.withCachingEnabled()
+    private static StoreBuilder<KeyValueStore<String, byte[]>> store(KeyValueBytesStoreSupplier supplier) {
+        return Stores.keyValueStoreBuilder(supplier, Serdes.String(), Serdes.ByteArray())
+                .withCachingEnabled()
                 .withLoggingEnabled(Map.of("max.message.bytes", Integer.toString(Topic.MAX_RECORD_BYTES)));
     }
 
@@ -111,7 +110,9 @@ public final class Accounting {
         defaults.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
         defaults.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG), instance);
         BlockingQueue<Throwable> faults = new LinkedBlockingQueue<>();
-        KafkaStreams streams = new KafkaStreams(topology(rules), new StreamsConfig(kafka.configuration(defaults)));
+        Topology topology =
+                topology(rules, rules.replay() ? Stores::inMemoryKeyValueStore : Stores::persistentKeyValueStore);
+        KafkaStreams streams = new KafkaStreams(topology, new StreamsConfig(kafka.configuration(defaults)));
         streams.setUncaughtExceptionHandler(fault -> {
             faults.add(fault);
             return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;

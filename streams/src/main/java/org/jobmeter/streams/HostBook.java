@@ -109,7 +109,12 @@ final class HostBook {
         Hold hold = holds.get(key);
         boolean over = closed.get(key) != null || notice.getAtMs() < rules.horizonMs(progress.ofKey(host));
         if (hold != null || !over) {
-            holds.put(key, Holds.apply(hold, notice, floorMs(host)));
+            boolean running = hold != null && hold.getEnd() == null;
+            Hold changed = Holds.apply(hold, notice, floorMs(host));
+            holds.put(key, changed);
+            if (running) {
+                tellIfOverdue(changed);
+            }
         }
     }
 
@@ -121,6 +126,7 @@ final class HostBook {
             Hold hold = requireNonNull(holds.get(key));
             if (Holds.endByCensus(hold, censusMs, floorMs(Table.firstPart(key)))) {
                 holds.put(key, hold);
+                tellIfOverdue(hold);
             }
         }
     }
@@ -152,7 +158,6 @@ final class HostBook {
             return new Advance(false, null);
         }
         long beforeMs = state.getCursorMs();
-        long progressMs = inputEnded ? Long.MAX_VALUE - HostAccount.REACH_MS : progress.ofKey(host);
         long reachMs = batch.keysByLastMs().lastKey() + HostAccount.REACH_MS;
         Map<String, Hold> open = new LinkedHashMap<>();
         holds.visit(Table.key(host, ""), Table.key(host, ""), (key, hold) -> {
@@ -163,7 +168,10 @@ final class HostBook {
             return within;
         });
         HostAccount account = new HostAccount(state, List.copyOf(open.values()), rules.gpus(), output::period);
-        account.advance(batch.readings(), progressMs, inputEnded && !batch.more());
+        account.advance(
+                batch.readings(),
+                inputEnded && batch.more() ? Long.MAX_VALUE : progress.ofKey(host),
+                inputEnded && !batch.more());
         if (state.getCursorMs() > beforeMs) {
             account.toTell().forEach(output::totals);
             open.forEach(this::save);
@@ -186,13 +194,18 @@ final class HostBook {
      */
     record Advance(boolean again, @Nullable Long waitingFromMs) {}
 
-    /** Charges to no run a batch of the samples that have waited since before the time. Returns whether there was one. */
+    /** Stops waiting for a batch of the samples that came before the time. Returns whether there may be more. */
     boolean abandon(String host, long waitingSinceMs) {
         HostState state = state(host);
         Batch batch = batch(host, state, waitingSinceMs);
-        if (batch.readings().isEmpty()
-                || batch.readings().get(0).atMs() <= progress.ofKey(host) - HostAccount.LOOKAHEAD_MS) {
+        if (batch.readings().isEmpty()) {
             return false;
+        }
+        if (batch.keysByLastMs().lastKey() + HostAccount.REACH_MS <= progress.ofKey(host)) {
+            // They wait for later samples, not for the bridge. If the host has sent none, they go without.
+            return batch(host, state, Long.MAX_VALUE).readings().size()
+                            == batch.readings().size()
+                    && advance(host, true).again();
         }
         new HostAccount(state, List.of(), rules.gpus(), output::period).abandon(batch.readings());
         save(host, state, batch);
@@ -247,9 +260,22 @@ final class HostBook {
         }
     }
 
+    /** A host that has fallen silent may never close a hold, so a partial report gets all that there is. */
+    private void tellIfOverdue(Hold hold) {
+        if (hold.getEnd() != null && !hold.getAccounted().isEmpty()) {
+            output.totals(hold);
+        }
+    }
+
     /** Sends the totals of the holds that the samples have reached and not closed. */
     void tellOpenHolds() {
-        holds.values("").stream().filter(hold -> !hold.getAccounted().isEmpty()).forEach(output::totals);
+        holds.visit("", "", (key, value) -> {
+            Hold hold = value.get();
+            if (!hold.getAccounted().isEmpty()) {
+                output.totals(hold);
+            }
+            return true;
+        });
     }
 
     /** Publishes the open ledger periods, which a host that has fallen silent would never close. */

@@ -158,6 +158,7 @@ final class HostStage extends Stage implements HostBook.Output {
     }
 
     private void sweep(long nowMs) {
+        book.tellOpenHolds();
         book.publishLedger();
         book.expire();
         abandonBeforeMs = nowMs - Rules.BRIDGE_PATIENCE.toMillis();

@@ -116,12 +116,12 @@ final class JobStage extends Stage {
     private boolean isStale(JobEvent event, String runId) {
         Job job = event.getJob();
         long atMs = event.getAt().toEpochMilli();
-        if (job.getStartedAt() != null || event.getKind() == EventKind.FINISHED) {
-            return atMs < rules.horizonMs(progress.of(job.getCluster()));
-        }
-        return runs.values(sameSubmission(runId)).stream()
-                .map(run -> run.getJob().getStartedAt())
-                .anyMatch(start -> start != null && start.toEpochMilli() >= atMs);
+        boolean waiting = job.getStartedAt() == null && event.getKind() != EventKind.FINISHED;
+        return atMs < rules.horizonMs(progress.of(job.getCluster()))
+                || (waiting
+                        && runs.values(sameSubmission(runId)).stream()
+                                .map(run -> run.getJob().getStartedAt())
+                                .anyMatch(start -> start != null && start.toEpochMilli() >= atMs));
     }
 
     private static String sameSubmission(String runId) {
@@ -142,8 +142,11 @@ final class JobStage extends Stage {
                 .allMatch(tenure -> tenure.getPlacement().getHosts().size() == 1);
         if (Runs.isComplete(run) || (alone && run.getEndedMs() == null)) {
             review(run);
-        } else if (hold.getClosed() || run.getEndedMs() == null) {
-            save(run, Amounts.min(run.getDueMs(), context().currentSystemTimeMs()));
+        } else { // A host that is catching up with an ended run has more to come.
+            boolean catchingUp = !hold.getClosed() && run.getEndedMs() != null;
+            long dueMs = context().currentSystemTimeMs()
+                    + (catchingUp ? rules.grace().toMillis() : 0);
+            save(run, Amounts.min(run.getDueMs(), dueMs));
         }
     }
 

@@ -1,10 +1,9 @@
 package org.jobmeter.cli.settings;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
-import java.io.InputStreamReader;
+import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.DateTimeException;
@@ -21,12 +20,11 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.commons.io.ByteOrderMark;
-import org.apache.commons.io.input.BOMInputStream;
 import org.jobmeter.collector.Node;
 import org.jobmeter.schemas.Failure;
 import org.jobmeter.schemas.HostName;
 import org.jobmeter.schemas.Kafka;
+import org.jobmeter.schemas.TextFiles;
 import org.jobmeter.store.Database;
 import org.jobmeter.streams.Rules;
 import org.jobmeter.streams.host.GpuRules;
@@ -34,6 +32,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The settings in force. A flag overrules a variable, and a variable the file. An unknown key is an error. */
 public final class Settings {
+    /** What a cluster's or a host's name may be. */
+    public static final String NAME = "[\\w.@:-]{1,200}";
+
     static final String PREFIX = "JOBMETER_";
 
     private static final String CONFIG_VARIABLE = PREFIX + "CONFIG";
@@ -87,11 +88,8 @@ public final class Settings {
 
     private void load(Path file) {
         Properties properties = new Properties();
-        try (BOMInputStream in = BOMInputStream.builder()
-                .setPath(file)
-                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
-                .get()) {
-            properties.load(new InputStreamReader(in, requireNonNullElse(in.getBOMCharsetName(), "UTF-8")));
+        try (Reader text = TextFiles.open(file)) {
+            properties.load(text);
         } catch (IOException | IllegalArgumentException e) {
             throw new WrongUsage("cannot read the settings in " + file + ": " + Failure.describe(e));
         }
@@ -179,7 +177,12 @@ public final class Settings {
 
     /** A cluster's or a host's name, which is part of keys and run ids. */
     public String name(Setting setting) {
-        return parsed(setting, "letters, digits and . _ - @ :", text -> text.matches("[\\w.@:-]{1,200}") ? text : null);
+        return parsed(setting, "letters, digits and . _ - @ :", text -> text.matches(NAME) ? text : null);
+    }
+
+    /** The cluster that a command which reads is to keep to; null for all. */
+    public @Nullable String chosenCluster() {
+        return has(Setting.CLUSTER) ? name(Setting.CLUSTER) : null;
     }
 
     public String host() {

@@ -4,13 +4,13 @@ import org.jobmeter.schemas.Gauge;
 import org.jspecify.annotations.Nullable;
 
 /** Folds the polls since the last reading into a gauge. Each poll stands for the time since the one before. */
-final class GaugeMeter {
+public final class GaugeMeter {
     private double weighted;
     private long weightMs;
     private double max = Double.NEGATIVE_INFINITY;
     private double min = Double.POSITIVE_INFINITY;
 
-    void add(double value, long sinceLastPollMs) {
+    public void add(double value, long sinceLastPollMs) {
         long weight = Math.max(1, sinceLastPollMs);
         weighted += value * weight;
         weightMs += weight;
@@ -19,8 +19,7 @@ final class GaugeMeter {
     }
 
     /** The gauge, or null if nothing was polled, and a fresh start. */
-    @Nullable
-    Gauge take() {
+    public @Nullable Gauge take() {
         Gauge gauge = weightMs == 0 ? null : new Gauge((float) (weighted / weightMs), (float) max, (float) min);
         weighted = 0;
         weightMs = 0;

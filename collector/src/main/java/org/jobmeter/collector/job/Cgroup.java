@@ -79,14 +79,14 @@ abstract class Cgroup implements JobProbe {
         return name.startsWith("cgroup.") || name.startsWith("cpu") || name.startsWith("memory.");
     }
 
-    Usage usage(
+    Consumption usage(
             @Nullable Long cpuMicros, @Nullable Long systemMicros, @Nullable Memory memory, @Nullable Long oomKills) {
         if (memory == null) {
-            return new Usage(cpuMicros, systemMicros, null, 0, null, oomKills);
+            return new Consumption(cpuMicros, systemMicros, null, 0, null, oomKills);
         }
         long spike = previous == null ? 0 : spike(previous, memory);
         previous = memory;
-        return new Usage(
+        return new Consumption(
                 cpuMicros, systemMicros, memory.withoutCacheBytes(), spike, memory.withCachePeakBytes(), oomKills);
     }
 

@@ -18,7 +18,7 @@ final class CgroupV1 extends Cgroup {
     }
 
     @Override
-    public Usage read() {
+    public Consumption read() {
         Long nanos = KernelFiles.number(cpu.resolve("cpuacct.usage"));
         Memory figures = memory();
         Long systemTicks = KernelFiles.value(KernelFiles.text(cpu.resolve("cpuacct.stat")), "system");

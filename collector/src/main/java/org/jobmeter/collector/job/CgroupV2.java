@@ -14,7 +14,7 @@ final class CgroupV2 extends Cgroup {
     }
 
     @Override
-    public Usage read() {
+    public Consumption read() {
         String cpu = KernelFiles.text(directory.resolve("cpu.stat"));
         return usage(
                 KernelFiles.value(cpu, "usage_usec"),

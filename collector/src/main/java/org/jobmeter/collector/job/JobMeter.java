@@ -47,7 +47,7 @@ final class JobMeter {
     }
 
     void poll(long nowMs) {
-        Usage usage = probe.read();
+        Consumption usage = probe.read();
         next.setCpuMicroseconds(max(next.getCpuMicroseconds(), usage.cpuMicros()));
         next.setSystemCpuMicroseconds(max(next.getSystemCpuMicroseconds(), usage.systemCpuMicros()));
         next.setMemoryWithCachePeakBytes(max(next.getMemoryWithCachePeakBytes(), usage.withCachePeakBytes()));

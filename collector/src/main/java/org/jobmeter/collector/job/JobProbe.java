@@ -8,7 +8,7 @@ interface JobProbe {
     /** Differs from that of an earlier probe of the job whenever the counters start again. */
     long instance();
 
-    Usage read();
+    Consumption read();
 
     Set<Integer> pids();
 

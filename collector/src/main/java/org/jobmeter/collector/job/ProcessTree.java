@@ -87,9 +87,9 @@ final class ProcessTree implements JobProbe {
     }
 
     @Override
-    public Usage read() {
+    public Consumption read() {
         TreeMemory.Bytes bytes = memory.read(pids());
-        return new Usage(
+        return new Consumption(
                 cpu.total() * MICROS_PER_TICK, cpu.system() * MICROS_PER_TICK, bytes.now(), bytes.spike(), null, null);
     }
 

@@ -58,7 +58,7 @@ public final class Sightings {
             whole = requireNonNullElse(whole, new Sighting(at));
             whole.last = at;
             for (Gpu gpu : sample.getGpus()) {
-                whole.gpus.add(grant(gpu.getUuid()));
+                whole.gpus.add(new GpuGrant(gpu.getIndex(), gpu.getUuid(), null, null, null, false));
             }
             reading.getJobs()
                     .forEach(job -> jobs.computeIfAbsent(job.getNodeJobId(), unused -> new Sighting(at)).last = at);

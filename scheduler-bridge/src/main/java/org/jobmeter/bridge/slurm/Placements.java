@@ -19,7 +19,7 @@ import org.jobmeter.schemas.Placement;
 final class Placements {
     /** {@code gpu:h100:2(IDX:0-1)}, or for parts of GPUs {@code shard:2(0/4,2/4)}. */
     private static final Pattern GRES =
-            Pattern.compile("(?:^|,)(gpu|shard|mps)(?::([^:(,]+))??(?::\\d+)?\\(([^)]*)\\)");
+            Pattern.compile("(?:^|,)(gpu|shard|mps)(?::(\\(null\\)|[^:(,]+))??(?::\\d+)?\\(([^)]*)\\)");
 
     private static final Pattern PART = Pattern.compile("(\\d{1,9})/(\\d{1,9})");
 

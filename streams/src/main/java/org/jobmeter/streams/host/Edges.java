@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
@@ -22,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Edges {
     static final long REACH_MS = 5_000;
-    /** Schedulers cut times to whole seconds, and hear of an end a moment after the node. */
-    private static final long PROMPT_MS = 1_000;
+    /** Schedulers cut their times to these, so a run can go on for one after its end. */
+    private static final long WHOLE_SECOND_MS = 1_000;
 
     private final List<Hold> holds;
     private final long progressMs;
@@ -67,42 +66,41 @@ final class Edges {
                 .findFirst();
         if (boundary.isPresent()) {
             settle(start, boundary.get().atMs(), EdgeMethod.BOUNDARY_SAMPLE);
-        } else if (hold.getNodeJobId() == null || isPassed(start, ahead)) {
+        } else if (hold.getNodeJobId() == null || isPassed(start.getScheduledMs() + REACH_MS, ahead)) {
             settleAsScheduled(start, 0);
         }
     }
 
-    /**
-     * A job's cgroup can come and go with its steps. So only a first end that is prompt is taken at once; otherwise
-     * the last one within reach is.
-     */
+    /** A job's cgroup can come and go with its steps: the end is the first that no further step of the run follows. */
     private void decideEnd(Hold hold, Edge end, List<Moment> ahead) {
         long fromMs = Holds.fromMs(hold);
-        Predicate<Moment> ends = moment -> moment.atMs() >= fromMs && moment.shows(hold, JobReading::getEnded);
-        List<Moment> candidates = withinReach(end, ahead).filter(ends).toList();
-        if (!candidates.isEmpty() && !hold.getEmptied()) {
-            Moment first = ahead.stream().filter(ends).findFirst().orElseThrow();
-            if (first.atMs() == candidates.get(0).atMs() && first.atMs() >= end.getScheduledMs() - PROMPT_MS) {
-                settle(end, first.atMs(), EdgeMethod.BOUNDARY_SAMPLE);
-                return;
-            }
+        long lastStepMs = end.getScheduledMs() + WHOLE_SECOND_MS;
+        if (hold.getNodeJobId() == null) {
+            settleAsScheduled(end, fromMs);
+            return;
         }
-        boolean successorKnown = last || progressMs >= end.getScheduledMs() + REACH_MS;
-        if (hold.getNodeJobId() != null && !(isPassed(end, ahead) && successorKnown)) {
+        if (!isPassed(lastStepMs, ahead) || (progressMs < lastStepMs - 1 && !last)) {
             return;
         }
         long successorMs = holds.stream()
                 .filter(other -> other.getRunStartedMs() > hold.getRunStartedMs()
-                        && Objects.equals(other.getNodeJobId(), hold.getNodeJobId()))
+                        && hold.getNodeJobId().equals(other.getNodeJobId()))
                 .mapToLong(Hold::getRunStartedMs)
                 .min()
                 .orElse(Long.MAX_VALUE);
-        candidates.stream()
-                .map(Moment::atMs)
-                .filter(atMs -> atMs <= successorMs)
-                .max(Long::compare)
-                .ifPresentOrElse(
-                        atMs -> settle(end, atMs, EdgeMethod.BOUNDARY_SAMPLE), () -> settleAsScheduled(end, fromMs));
+        long steppedMs = ahead.stream()
+                .takeWhile(moment -> moment.atMs() < Math.min(lastStepMs, successorMs))
+                .filter(moment -> moment.shows(hold, job -> job.getStarted() && !job.getEnded()))
+                .mapToLong(moment -> moment.atMs() + 1)
+                .reduce(fromMs, Math::max);
+        Optional<Moment> boundary = withinReach(end, ahead)
+                .filter(moment -> moment.atMs() >= steppedMs && moment.shows(hold, JobReading::getEnded))
+                .findFirst();
+        if (boundary.isPresent()) {
+            settle(end, boundary.get().atMs(), EdgeMethod.BOUNDARY_SAMPLE);
+        } else if (isPassed(end.getScheduledMs() + REACH_MS, ahead)) {
+            settleAsScheduled(end, fromMs);
+        }
     }
 
     /** With no finish event, the hold ends where the node stops showing the job. */
@@ -135,8 +133,8 @@ final class Edges {
                 .filter(moment -> moment.atMs() >= earliestMs);
     }
 
-    private boolean isPassed(Edge edge, List<Moment> ahead) {
-        return last || (!ahead.isEmpty() && ahead.get(ahead.size() - 1).atMs() > edge.getScheduledMs() + REACH_MS);
+    private boolean isPassed(long atMs, List<Moment> ahead) {
+        return last || (!ahead.isEmpty() && ahead.get(ahead.size() - 1).atMs() > atMs);
     }
 
     private static void settleAsScheduled(Edge edge, long notBeforeMs) {

@@ -35,7 +35,7 @@ final class JobCharge {
             if (hold == null) {
                 continue;
             }
-            hold.setEmptied(hold.getEmptied() || job.getEnded());
+
             addMemory(hold, job, interval);
             if (job.getCpuMicroseconds() != null) {
                 addCounters(hold, job, baselines.get(job.getNodeJobId()), interval.toMs());

@@ -190,8 +190,9 @@ final class Seating {
     }
 
     private int number(Gpu gpu) {
-        return requireNonNullElse(
-                numbering == GpuRules.Numbering.MINOR ? gpu.getMinor() : gpu.getIndex(), Integer.MAX_VALUE);
+        // nvidia-smi's logs have no minor numbers.
+        boolean byMinor = numbering == GpuRules.Numbering.MINOR && gpu.getMinor() != null;
+        return requireNonNullElse(byMinor ? gpu.getMinor() : gpu.getIndex(), Integer.MAX_VALUE);
     }
 
     private List<Device> devices(List<Gpu> inventory) {

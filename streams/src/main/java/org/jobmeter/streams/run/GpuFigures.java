@@ -89,9 +89,10 @@ final class GpuFigures {
         long unaccountedMs = host.unaccountedMs(seat.getAddedMs(), untilMs);
         EnergyEvidence evidence = seat.getEvidence();
         MigInstance mig = seat.getMig();
+        String uuid = seat.getGpuUuid();
         return GpuUsage.newBuilder()
                 .setHost(host.name())
-                .setUuid(seat.getGpuUuid())
+                .setUuid(uuid == null || uuid.startsWith("#") ? null : uuid)
                 .setSchedulerId(seat.getGrant().getId())
                 .setMigUuid(mig == null ? null : mig.getUuid())
                 .setModel(seat.getModel() == null ? seat.getGrant().getModel() : seat.getModel())

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * @param memoryBytes without page cache, shared memory included
  * @param spikeBytes how high that must have risen since the last poll, where the kernel's own peak shows it
  */
-record Usage(
+record Consumption(
         @Nullable Long cpuMicros,
         @Nullable Long systemCpuMicros,
         @Nullable Long memoryBytes,

@@ -1,0 +1,34 @@
+package org.jobmeter.schemas;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
+
+/** Text files as people save them: in UTF-8, or in what a byte order mark says. A bad byte costs one character. */
+public final class TextFiles {
+    private TextFiles() {}
+
+    public static BufferedReader open(Path file) throws IOException {
+        BOMInputStream in = BOMInputStream.builder()
+                .setPath(file)
+                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                .get();
+        return new BufferedReader(new InputStreamReader(in, requireNonNullElse(in.getBOMCharsetName(), "UTF-8")));
+    }
+
+    public static boolean endsWithLineBreak(Path file) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            in.skipNBytes(Math.max(0, Files.size(file) - 2)); // Two, for UTF-16.
+            String end = new String(in.readAllBytes(), StandardCharsets.ISO_8859_1);
+            return end.contains("\n") ? !end.matches("\n[^\0\n]") : end.contains("\r");
+        }
+    }
+}
