@@ -17,6 +17,7 @@
     <module>store</module>
     <module>reports</module>
     <module>cli</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

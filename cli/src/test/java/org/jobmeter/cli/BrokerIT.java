@@ -107,6 +107,7 @@ class BrokerIT {
             cluster.hosts().forEach(host -> publisher.publish(cluster.samples(host)));
         }
         Set<String> runIds = new HashSet<>();
+        int runs = cluster.runs().size();
         consume(
                 record -> {
                     assertThat(record.serializedValueSize())
@@ -118,7 +119,7 @@ class BrokerIT {
                                 .isTrue();
                         complete.accept(report);
                     }
-                    return runIds.size() < cluster.runs().size();
+                    return runIds.size() < runs;
                 },
                 Topic.values());
     }

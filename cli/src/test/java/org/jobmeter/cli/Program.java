@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -125,18 +126,22 @@ final class Program implements AutoCloseable {
                 .until(() -> start("jobs", "--format", "json").succeeds().reports(), test);
     }
 
-    /** The processes whose command line or working directory lies in this program's directory. */
+    /** The processes whose working directory lies in this program's directory. */
     List<ProcessHandle> processes() {
         return ProcessHandle.allProcesses()
-                .filter(process -> {
-                    try {
-                        return Files.readSymbolicLink(Path.of("/proc/" + process.pid() + "/cwd"))
-                                .startsWith(directory);
-                    } catch (IOException goneOrNotOurs) {
-                        return false;
-                    }
-                })
+                .filter(process -> target(Path.of("/proc/" + process.pid() + "/cwd"))
+                        .filter(cwd -> cwd.startsWith(directory))
+                        .isPresent())
                 .toList();
+    }
+
+    /** Where a link in /proc leads. */
+    static Optional<Path> target(Path link) {
+        try {
+            return Optional.of(Files.readSymbolicLink(link));
+        } catch (IOException goneOrNotOurs) {
+            return Optional.empty();
+        }
     }
 
     @Override

@@ -10,7 +10,6 @@ import com.sun.security.auth.module.UnixSystem;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.DriverManager;
@@ -153,11 +152,7 @@ class StandaloneIT extends ProgramTestBase {
         for (ProcessHandle process : jobmeter.processes()) {
             for (File descriptor :
                     requireNonNullElse(new File("/proc/" + process.pid() + "/fd").listFiles(), new File[0])) {
-                try {
-                    sockets.add(Files.readSymbolicLink(descriptor.toPath()).toString());
-                } catch (NoSuchFileException closed) {
-                    continue; // A listening socket stays open.
-                }
+                Program.target(descriptor.toPath()).ifPresent(target -> sockets.add(target.toString()));
             }
         }
         List<String> table = new ArrayList<>();

@@ -15,16 +15,21 @@ import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaNormalization;
 import org.apache.avro.data.TimeConversions;
-import org.apache.avro.message.BinaryMessageDecoder;
-import org.apache.avro.message.BinaryMessageEncoder;
+import org.apache.avro.io.BinaryEncoder;
+import org.apache.avro.io.DecoderFactory;
+import org.apache.avro.io.EncoderFactory;
 import org.apache.avro.specific.SpecificData;
+import org.apache.avro.specific.SpecificDatumReader;
+import org.apache.avro.specific.SpecificDatumWriter;
 import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Avro single-object encoding for a set of record types, which the fingerprint in each message tells apart. */
 public final class Wire {
     private static final int HEADER_BYTES = 10;
-    private static final int FINGERPRINT_OFFSET = 2;
+    private static final byte[] MAGIC = {(byte) 0xC3, 1};
+
+    private record Writer(long fingerprint, SpecificDatumWriter<SpecificRecord> fields) {}
 
     /** The records on the topics that other programs may read. */
     public static final Wire PUBLIC = new Wire(List.of(
@@ -36,15 +41,17 @@ public final class Wire {
             DeadLetter.getClassSchema()));
 
     private final List<Schema> schemas;
-    private final Map<String, BinaryMessageEncoder<SpecificRecord>> encoders = new HashMap<>();
-    private final Map<Long, BinaryMessageDecoder<SpecificRecord>> decoders = new HashMap<>();
+    // Avro's own message encoder and decoder go through streams, a byte at a time.
+    private final Map<String, Writer> writers = new HashMap<>();
+    private final Map<Long, SpecificDatumReader<SpecificRecord>> readers = new HashMap<>();
 
     private Wire(List<Schema> schemas) {
         this.schemas = List.copyOf(schemas);
         SpecificData model = model();
         for (Schema schema : schemas) {
-            encoders.put(schema.getFullName(), new BinaryMessageEncoder<>(model, schema));
-            decoders.put(fingerprint(schema), new BinaryMessageDecoder<>(model, schema));
+            writers.put(
+                    schema.getFullName(), new Writer(fingerprint(schema), new SpecificDatumWriter<>(schema, model)));
+            readers.put(fingerprint(schema), new SpecificDatumReader<>(schema, schema, model));
         }
     }
 
@@ -71,7 +78,15 @@ public final class Wire {
     public byte[] encode(SpecificRecord record) {
         try {
             ByteArrayOutputStream bytes = new ByteArrayOutputStream(512);
-            requireNonNull(encoders.get(record.getSchema().getFullName())).encode(record, bytes);
+            Writer writer = requireNonNull(writers.get(record.getSchema().getFullName()));
+            BinaryEncoder encoder = EncoderFactory.get().binaryEncoder(bytes, null);
+            encoder.writeFixed(ByteBuffer.allocate(HEADER_BYTES)
+                    .order(ByteOrder.LITTLE_ENDIAN)
+                    .put(MAGIC)
+                    .putLong(writer.fingerprint())
+                    .array());
+            writer.fields().write(record, encoder);
+            encoder.flush();
             return bytes.toByteArray();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -80,16 +95,17 @@ public final class Wire {
 
     /** Throws a {@link Failure} that gives the reason if the bytes are not one of this encoding's records. */
     public SpecificRecord decode(byte @Nullable [] bytes) {
-        if (bytes == null || bytes.length < HEADER_BYTES || bytes[0] != (byte) 0xC3 || bytes[1] != 1) {
+        if (bytes == null || bytes.length < HEADER_BYTES || bytes[0] != MAGIC[0] || bytes[1] != MAGIC[1]) {
             throw new Failure("not in Avro single-object encoding");
         }
-        long fingerprint = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getLong(FINGERPRINT_OFFSET);
-        BinaryMessageDecoder<SpecificRecord> decoder = decoders.get(fingerprint);
-        if (decoder == null) {
+        long fingerprint = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getLong(MAGIC.length);
+        SpecificDatumReader<SpecificRecord> reader = readers.get(fingerprint);
+        if (reader == null) {
             throw new Failure("unknown schema " + HexFormat.of().toHexDigits(fingerprint));
         }
         try {
-            return decoder.decode(bytes);
+            return reader.read(
+                    null, DecoderFactory.get().binaryDecoder(bytes, HEADER_BYTES, bytes.length - HEADER_BYTES, null));
         } catch (IOException | RuntimeException e) {
             throw Failure.of("damaged record", e);
         }

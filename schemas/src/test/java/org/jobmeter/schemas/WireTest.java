@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -74,6 +75,11 @@ class WireTest {
         assertThat(Json.write(PROGRESS))
                 .isEqualTo("{\"cluster\":\"c\",\"through\":\"2026-03-02T08:00:00.250Z\",\"census\":null}");
         assertThat(Json.read(Json.write(PROGRESS), BridgeProgress.class)).isEqualTo(PROGRESS);
+    }
+
+    @Test
+    void theEncodingIsAvrosOwn() throws IOException {
+        assertThat(ByteBuffer.wrap(Wire.PUBLIC.encode(PROGRESS))).isEqualTo(PROGRESS.toByteBuffer());
     }
 
     @Test

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,6 +41,8 @@ import org.slf4j.LoggerFactory;
 /** The stored state of the hosts in one partition, and the steps that change it. Hosts are named by their keys. */
 final class HostBook {
     private static final Logger LOG = LoggerFactory.getLogger(HostBook.class);
+
+    private static final long BATCH_MS = Duration.ofMinutes(5).toMillis();
 
     /** Where the results go. */
     interface Output {
@@ -153,7 +156,8 @@ final class HostBook {
      */
     Advance advance(String host, boolean inputEnded) {
         HostState state = state(host);
-        Batch batch = batch(host, state, Long.MAX_VALUE);
+        long progressMs = inputEnded ? Long.MAX_VALUE : progress.ofKey(host);
+        Batch batch = batch(host, state, progressMs, Long.MAX_VALUE);
         if (batch.readings().isEmpty()) {
             return new Advance(false, null);
         }
@@ -168,11 +172,9 @@ final class HostBook {
             return within;
         });
         HostAccount account = new HostAccount(state, List.copyOf(open.values()), rules.gpus(), output::period);
-        account.advance(
-                batch.readings(),
-                inputEnded && batch.more() ? Long.MAX_VALUE : progress.ofKey(host),
-                inputEnded && !batch.more());
+        account.advance(batch.readings(), progressMs, inputEnded && !batch.more());
         if (state.getCursorMs() > beforeMs) {
+            account.publishLedgerIfDue();
             account.toTell().forEach(output::totals);
             open.forEach(this::save);
             save(host, state, batch);
@@ -182,8 +184,8 @@ final class HostBook {
                 .filter(atMs -> atMs > state.getCursorMs())
                 .findFirst();
         return new Advance(
-                batch.more() && state.getCursorMs() > beforeMs,
-                nextMs.orElse(batch.more() ? state.getCursorMs() : null));
+                batch.more() && state.getCursorMs() > beforeMs && nextMs.orElse(0L) <= progressMs,
+                nextMs.orElse(batch.more() ? Long.valueOf(state.getCursorMs()) : null));
     }
 
     /**
@@ -197,17 +199,19 @@ final class HostBook {
     /** Stops waiting for a batch of the samples that came before the time. Returns whether there may be more. */
     boolean abandon(String host, long waitingSinceMs) {
         HostState state = state(host);
-        Batch batch = batch(host, state, waitingSinceMs);
+        Batch batch = batch(host, state, Long.MAX_VALUE, waitingSinceMs);
         if (batch.readings().isEmpty()) {
             return false;
         }
         if (batch.keysByLastMs().lastKey() + HostAccount.REACH_MS <= progress.ofKey(host)) {
             // They wait for later samples, not for the bridge. If the host has sent none, they go without.
-            return batch(host, state, Long.MAX_VALUE).readings().size()
+            return batch(host, state, Long.MAX_VALUE, Long.MAX_VALUE).readings().size()
                             == batch.readings().size()
                     && advance(host, true).again();
         }
-        new HostAccount(state, List.of(), rules.gpus(), output::period).abandon(batch.readings());
+        HostAccount account = new HostAccount(state, List.of(), rules.gpus(), output::period);
+        account.abandon(batch.readings());
+        account.publishLedger();
         save(host, state, batch);
         return true;
     }
@@ -223,12 +227,15 @@ final class HostBook {
                         .build();
     }
 
-    private Batch batch(String host, HostState state, long waitingSinceMs) {
+    /** As many as can be charged now, within a bound, and the ones after them that deciding on those takes. */
+    private Batch batch(String host, HostState state, long progressMs, long waitingSinceMs) {
         NavigableMap<Long, String> keys = new TreeMap<>();
         List<Moment> readings = new ArrayList<>();
         AtomicBoolean more = new AtomicBoolean();
         waiting.visit(Table.key(host, ""), Table.key(host, state.getCursorMs() + 1), (key, value) -> {
-            if (!keys.isEmpty() && keys.lastKey() > readings.get(0).atMs() + HostAccount.LOOKAHEAD_MS) {
+            if (!keys.isEmpty()
+                    && keys.lastKey() - HostAccount.LOOKAHEAD_MS
+                            > Math.min(progressMs, readings.get(0).atMs() + BATCH_MS)) {
                 more.set(true);
                 return false;
             }

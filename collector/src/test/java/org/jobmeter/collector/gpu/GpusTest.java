@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jobmeter.schemas.DriverState;
@@ -23,15 +22,16 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class GpusTest {
-    private static final IntFunction<Optional<String>> JOB_BY_THOUSANDS =
-            pid -> pid < 1000 ? Optional.empty() : Optional.of(Integer.toString(pid / 1000));
+    private static Optional<String> jobByThousands(int pid) {
+        return Optional.of(Integer.toString(pid / 1000));
+    }
 
     @TempDir
     Path directory;
 
     static List<GpuReading> read(Gpus gpus) {
         gpus.readCounters();
-        gpus.poll(1000, JOB_BY_THOUSANDS);
+        gpus.poll(1000, GpusTest::jobByThousands);
         return gpus.take();
     }
 
@@ -100,7 +100,7 @@ class GpusTest {
     void weighsGaugesByTheTimeThatEachPollStandsFor() throws Exception {
         StandIn driver = StandIn.compile(directory).show("gpu GPU-a 0 100 20 0 ok");
         try (Gpus gpus = driver.open()) {
-            gpus.poll(3000, JOB_BY_THOUSANDS);
+            gpus.poll(3000, GpusTest::jobByThousands);
             driver.show("gpu GPU-a 0 500 100 0 ok");
 
             assertThat(read(gpus).get(0).getUtilization()).isEqualTo(new Gauge(40f, 100f, 20f));

@@ -27,8 +27,8 @@ import org.jobmeter.schemas.state.Span;
  * the reading before is cut wherever a GPU's holders change, and the counter's difference is spread over the pieces.
  */
 public final class HostAccount {
-    /** The readings given must reach this far past the first, where there are such, for all to be decided. */
-    public static final long LOOKAHEAD_MS = Duration.ofMinutes(10).toMillis();
+    /** Deciding on a reading can take those up to the first that is more than this much later. */
+    public static final long LOOKAHEAD_MS = Seating.SEARCH_MS;
     /** The holds given must include all that start up to this long after the last reading. */
     public static final long REACH_MS = Edges.REACH_MS;
 
@@ -41,6 +41,7 @@ public final class HostAccount {
     private final Seating seating;
     private final Ledger ledger;
     private final Map<String, Hold> toTell = new LinkedHashMap<>();
+    private boolean ledgerDue;
 
     /** The state and the holds, which are in order of their start, are changed in place. */
     public HostAccount(HostState host, List<Hold> holds, GpuRules rules, Consumer<LedgerPeriod> periods) {
@@ -85,6 +86,13 @@ public final class HostAccount {
         return toTell.values();
     }
 
+    /** Publishes the open periods if a hold has closed or some minutes have passed. */
+    public void publishLedgerIfDue() {
+        if (ledgerDue) {
+            publishLedger();
+        }
+    }
+
     public void publishLedger() {
         host.getMeters().forEach(ledger::publish);
     }
@@ -111,9 +119,7 @@ public final class HostAccount {
                         || moment.atMs() - Holds.fromMs(hold) < TOTALS_EVERY_MS
                         || crosses(interval, TOTALS_EVERY_MS))
                 .forEach(hold -> toTell.put(hold.getRunId(), hold));
-        if (holds.removeIf(Hold::getClosed) || crosses(interval, LEDGER_EVERY_MS)) {
-            publishLedger();
-        }
+        ledgerDue |= holds.removeIf(Hold::getClosed) || crosses(interval, LEDGER_EVERY_MS);
     }
 
     private static boolean crosses(Interval interval, long everyMs) {

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Works out which GPU each seat of a hold is, and checks that against the processes seen. */
 final class Seating {
     /** How far ahead a run is searched for its GPUs, so that they are charged from its start. */
-    private static final long SEARCH_MS = 30_000;
+    static final long SEARCH_MS = 30_000;
 
     /** What a scheduler hands out: a GPU, or a MIG instance of one. */
     private record Device(Gpu gpu, @Nullable MigInstance mig) {

@@ -1,0 +1,5 @@
+/** Measurements of accuracy, through the real pipeline. */
+@NullMarked
+package org.jobmeter.benchmarks;
+
+import org.jspecify.annotations.NullMarked;
