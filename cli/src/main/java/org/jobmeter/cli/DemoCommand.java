@@ -64,8 +64,8 @@ final class DemoCommand extends BaseCommand {
         System.err.println("Measuring a real job: " + JOB.get(2));
         MeteredCommand job = new MeteredCommand(settings.node(), List.of());
         job.record(JOB, recording);
-        if (job.exitCode() != 0) {
-            return job.exitCode();
+        if (job.exitCode().orElseThrow() != 0) {
+            return job.exitCode().orElseThrow();
         }
 
         System.err.println("Passing it and a simulated day through Kafka and PostgreSQL");

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jobmeter.cli.run.MeteredCommand;
 import org.jobmeter.cli.service.Parts;
 import org.jobmeter.cli.service.PrivatePipeline;
@@ -64,22 +65,24 @@ final class RunCommand extends BaseCommand {
         PrintStream out = file == null ? System.err : parts.services().own(open(file));
         Path recording = record == null ? newRecording() : record;
         MeteredCommand metered = new MeteredCommand(settings.node(), gpus);
-        boolean keep = record != null;
+        AtomicBoolean keep = new AtomicBoolean(record != null);
+        parts.services().own(() -> {
+            if (!keep.get()) {
+                Files.deleteIfExists(recording);
+            }
+        });
         try {
             metered.record(MeteredCommand.lastWords(command.size()), recording);
-            try {
-                report(parts, rules, recording, zone, out);
-            } catch (InterruptedException | RuntimeException e) { // The command's exit code is passed on all the same.
-                Jobmeter.explain(e);
-                keep = true;
-                System.err.println("The samples are kept: jobmeter replay --recording " + recording);
+            report(parts, rules, recording, zone, out);
+        } catch (InterruptedException | RuntimeException e) {
+            int failed = Jobmeter.explain(e);
+            if (metered.exitCode().isEmpty()) {
+                return failed;
             }
-        } finally {
-            if (!keep) {
-                parts.services().own(() -> Files.deleteIfExists(recording));
-            }
+            keep.set(true); // The command has run, so its exit code is passed on all the same.
+            System.err.println("The samples are kept: jobmeter replay --recording " + recording);
         }
-        return metered.exitCode();
+        return metered.exitCode().orElseThrow();
     }
 
     private void report(Parts parts, Rules rules, Path recording, ZoneId zone, PrintStream out)

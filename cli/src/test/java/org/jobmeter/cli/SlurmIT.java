@@ -121,6 +121,24 @@ class SlurmIT extends ProgramTestBase {
     }
 
     @Test
+    void aJobWithNoCgroupIsMeasuredByItsProcesses() throws Exception {
+        jobmeter.with("JOBMETER_COLLECT_SLURMD_SPOOL", System.getenv("TESTBED_ROOT") + "/var/spool/slurmd")
+                .behind("unshare", "--mount", "sh", "-c", "umount -Rl /sys/fs/cgroup && exec \"$0\" \"$@\"");
+        startStandalone();
+        String job = sbatch("--gres=gpu:1", holdAndBurn(200, 2) + "; " + holdAndBurn(100, 2) + "; sleep 1.5");
+
+        JobReport report = awaitRuns(jobmeter, job, 1).get(0);
+
+        assertThat(report.getMemoryWithCachePeakBytes())
+                .as("which only a cgroup has")
+                .isNull();
+        assertThat(report.getHostUsage().get(0).getCpuSeconds())
+                .isCloseTo(Testbed.cpuSeconds(job), withinPercentage(2));
+        assertThat(report.getMemoryPeakBytes()).isCloseTo(200 * MIB, withinPercentage(10));
+        assertChargedForItsOwnGpus(report, "GPU-minor0");
+    }
+
+    @Test
     void everyWayToEndGivesItsReport() throws Exception {
         startStandalone();
         String requeued = sbatch("--gres=gpu:1", "[ -n \"$SLURM_RESTART_COUNT\" ] || sleep 600");

@@ -1,14 +1,12 @@
 package org.jobmeter.schemas;
 
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.Schema;
@@ -41,10 +39,11 @@ public final class Recording implements Publisher {
             throw new Failure(file + " already exists: choose another name, or remove it");
         }
         try {
-            OutputStream out = Channels.newOutputStream(Files.newByteChannel(
-                    file,
-                    Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE),
-                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))));
+            if (Files.notExists(file)) {
+                Files.createFile(
+                        file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+            }
+            OutputStream out = new FileOutputStream(file.toFile()); // A channel would close when its thread is stopped.
             DataFileWriter<SpecificRecord> writer =
                     new DataFileWriter<>(new SpecificDatumWriter<>(CONTENT, Wire.model()));
             writer.setCodec(CodecFactory.deflateCodec(1)).create(CONTENT, out).flush();

@@ -7,6 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.OptionalInt;
 import org.jobmeter.bridge.local.LocalRun;
 import org.jobmeter.bridge.local.Sightings;
 import org.jobmeter.cli.service.Services;
@@ -26,7 +27,7 @@ import org.jobmeter.schemas.Recording;
 public final class MeteredCommand {
     private final Node node;
     private final List<String> gpuNames;
-    private int exitCode = 1;
+    private OptionalInt exitCode = OptionalInt.empty();
 
     /** With no GPUs named, the command holds those on which its processes are seen. */
     public MeteredCommand(Node node, List<String> gpuNames) {
@@ -40,7 +41,7 @@ public final class MeteredCommand {
     }
 
     /** The command's exit code, once it has ended. */
-    public int exitCode() {
+    public OptionalInt exitCode() {
         return exitCode;
     }
 
@@ -72,13 +73,13 @@ public final class MeteredCommand {
             Instant end;
             try (Services polling = new Services()) {
                 polling.start("collector", collector::run);
-                exitCode = child.await();
+                exitCode = OptionalInt.of(child.await());
                 end = collector.read(children::end);
             } finally {
                 Signal.interruptOnStop();
             }
-            recording.publish(
-                    run.events(start, end, held == null ? sightings.gpusOf(id) : held, exitCode, child.totals()));
+            recording.publish(run.events(
+                    start, end, held == null ? sightings.gpusOf(id) : held, exitCode.orElseThrow(), child.totals()));
         }
     }
 }

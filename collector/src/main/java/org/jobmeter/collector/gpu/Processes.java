@@ -41,6 +41,7 @@ final class Processes {
     private final Nvml nvml;
     private final Pointer device;
     private final List<Listing> newestFirst;
+    private List<Running> mpsClients = List.of();
     private int version;
     private int capacity = 16;
     private long sampledUntilMicros = System.currentTimeMillis() * 1000;
@@ -65,8 +66,12 @@ final class Processes {
             return null;
         }
         List<Running> running = parse(entries);
+        mpsClients = List.of();
         if (!running.isEmpty()) { // MPS clients exist only behind a server, which is in the first list.
-            running.addAll(parse(fetch(nvml::nvmlDeviceGetMPSComputeRunningProcesses_v3, UNWRITTEN)));
+            mpsClients = parse(fetch(nvml::nvmlDeviceGetMPSComputeRunningProcesses_v3, UNWRITTEN));
+            mpsClients.stream()
+                    .filter(client -> running.stream().noneMatch(other -> other.pid() == client.pid()))
+                    .forEach(running::add);
         }
         return running;
     }
@@ -92,6 +97,9 @@ final class Processes {
                         .accept(percent);
                 sampledUntilMicros = Math.max(sampledUntilMicros, micros);
             }
+        }
+        if (!mpsClients.isEmpty() && mpsClients.stream().noneMatch(client -> byPid.containsKey(client.pid()))) {
+            return null; // Their work is booked to the server.
         }
         Map<Integer, Double> means = new HashMap<>();
         byPid.forEach((pid, samples) -> means.put(pid, samples.getAverage()));

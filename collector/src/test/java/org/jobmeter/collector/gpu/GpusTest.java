@@ -97,6 +97,24 @@ class GpusTest {
     }
 
     @Test
+    void theActivityOfMpsClientsIsUnknownWhereTheDriverBooksItToTheirServer() throws Exception {
+        StandIn driver = StandIn.compile(directory)
+                .show("gpu GPU-a 0 500 90 0 ok", "process 0 9000 30 90 -1", "process 0 1000 700 0 -2");
+        try (Gpus gpus = driver.open()) {
+            assertThat(read(gpus).get(0).getUses()).contains(new GpuUse("1", null, 700L, null));
+        }
+    }
+
+    @Test
+    void aBlankMarkerIsNotAUtilization() throws Exception {
+        try (Gpus gpus = StandIn.compile(directory)
+                .show("gpu GPU-a 0 500 2147483632 0 ok")
+                .open()) {
+            assertThat(read(gpus).get(0).getUtilization()).isNull();
+        }
+    }
+
+    @Test
     void weighsGaugesByTheTimeThatEachPollStandsFor() throws Exception {
         StandIn driver = StandIn.compile(directory).show("gpu GPU-a 0 100 20 0 ok");
         try (Gpus gpus = driver.open()) {

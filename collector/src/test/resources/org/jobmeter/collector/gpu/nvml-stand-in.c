@@ -3,7 +3,7 @@
  *
  *   gpu UUID MINOR WATTS UTILIZATION USED_BYTES STATE      STATE is ok, lost or counterless
  *   mig GPU INSTANCE_ID SLICES
- *   process GPU PID BYTES UTILIZATION INSTANCE_ID          INSTANCE_ID is -1 without MIG
+ *   process GPU PID BYTES UTILIZATION INSTANCE_ID          INSTANCE_ID is -1 without MIG, and -2 for an MPS client
  *
  * GPU is a place among the gpu lines, from 0. A GPU's counter is its watts times the milliseconds since EPOCH_MS.
  * Without the file the driver is not loaded.
@@ -98,12 +98,12 @@ static int has_mig(unsigned gpu) {
     return 0;
 }
 
-static int list_processes(nvmlDevice_t device, unsigned *count, void *entries, size_t stride) {
+static int list_processes(nvmlDevice_t device, unsigned *count, void *entries, size_t stride, int mps) {
     DEVICE(device);
     unsigned capacity = *count;
     *count = 0;
     for (unsigned p = 0; p < process_count; p++) {
-        if (processes[p].gpu != i) continue;
+        if (processes[p].gpu != i || (processes[p].instance == -2) != mps) continue;
         if (*count < capacity) {
             nvmlProcessInfo_t entry[2] = {{processes[p].pid, processes[p].bytes, processes[p].instance, -1U}};
             memcpy((char *) entries + *count * stride, entry, stride);
@@ -187,7 +187,7 @@ nvmlReturn_t nvmlDeviceGetMemoryInfo(nvmlDevice_t device, nvmlMemory_t *memory) 
 }
 
 nvmlReturn_t nvmlDeviceGetComputeRunningProcesses(nvmlDevice_t device, unsigned *count, nvmlProcessInfo_v1_t *list) {
-    return list_processes(device, count, list, sizeof *list);
+    return list_processes(device, count, list, sizeof *list, 0);
 }
 
 #ifndef OLD_DRIVER
@@ -203,10 +203,14 @@ nvmlReturn_t nvmlDeviceGetMemoryInfo_v2(nvmlDevice_t device, nvmlMemory_v2_t *me
 
 nvmlReturn_t nvmlDeviceGetComputeRunningProcesses_v3(nvmlDevice_t device, unsigned *count, nvmlProcessInfo_t *list) {
 #ifdef PADDED_PROCESSES
-    return list_processes(device, count, list, sizeof *list + 8);
+    return list_processes(device, count, list, sizeof *list + 8, 0);
 #else
-    return list_processes(device, count, list, sizeof *list);
+    return list_processes(device, count, list, sizeof *list, 0);
 #endif
+}
+
+nvmlReturn_t nvmlDeviceGetMPSComputeRunningProcesses_v3(nvmlDevice_t device, unsigned *count, nvmlProcessInfo_t *list) {
+    return list_processes(device, count, list, sizeof *list, 1);
 }
 
 /* Like some real drivers, it claims its whole capacity and leaves nonsense in the entries that it did not fill. */

@@ -17,7 +17,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
@@ -158,24 +157,18 @@ public final class Slurm implements EventSource {
         Duration latestAgo =
                 Collections.max(List.of(Duration.ZERO, earliestAgo.minus(SLICE).minus(OVERLAP.multipliedBy(2))));
         List<JobEvent> events = new ArrayList<>();
+        List<Tracked> resized =
+                runs.values().stream().filter(Tracked::wasResized).toList();
         for (Listed record : list(Sacct.endedBetween(earliestAgo, latestAgo), Sacct::read)) {
             if (record.endedAt() != null) {
-                tracked(record, now).accounted(record, now, events::add);
+                resized.stream()
+                        .filter(run -> run.continuesAs(record))
+                        .findFirst()
+                        .orElseGet(() -> runs.computeIfAbsent(record.key(), unused -> new Tracked(record, now)))
+                        .accounted(record, now, events::add);
             }
         }
         return events;
-    }
-
-    private Tracked tracked(Listed record, Instant now) {
-        Tracked known = runs.get(record.key());
-        if (known == null
-                && Objects.equals(record.job().getSubmittedAt(), record.job().getStartedAt())) {
-            known = runs.values().stream()
-                    .filter(run -> run.continuesAs(record))
-                    .findFirst()
-                    .orElse(null);
-        }
-        return known != null ? known : runs.computeIfAbsent(record.key(), unused -> new Tracked(record, now));
     }
 
     private List<Listed> list(List<String> command, BiFunction<String, JsonNode, Stream<Listed>> reader) {

@@ -79,11 +79,14 @@ final class Tracked {
         return isLive() ? seenAt : endedAt;
     }
 
+    boolean wasResized() {
+        return resizedAt != null;
+    }
+
     /** After a resize, sacct's record of the run begins at the resize. */
     boolean continuesAs(Listed record) {
-        return resizedAt != null
-                && record.job().getJobId().equals(job.getJobId())
-                && resizedAt.equals(record.job().getStartedAt());
+        return record.job().getJobId().equals(job.getJobId())
+                && Objects.equals(resizedAt, record.job().getStartedAt());
     }
 
     /** Takes in the controller's listing. */
