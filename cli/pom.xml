@@ -47,6 +47,11 @@
       <version>4.7.7</version>
     </dependency>
     <dependency>
+      <groupId>me.tongfei</groupId>
+      <artifactId>progressbar</artifactId>
+      <version>0.10.1</version>
+    </dependency>
+    <dependency>
       <groupId>org.jline</groupId>
       <artifactId>jline-terminal</artifactId>
       <version>3.30.6</version>
@@ -104,6 +109,13 @@
     <dependency>
       <groupId>org.jobmeter</groupId>
       <artifactId>jobmeter-store</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jobmeter</groupId>
+      <artifactId>jobmeter-scheduler-bridge</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>
       <scope>test</scope>

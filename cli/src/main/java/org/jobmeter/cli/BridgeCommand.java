@@ -24,7 +24,7 @@ final class BridgeCommand extends ServiceCommand {
     String start(Parts parts) throws InterruptedException {
         EventSource source = parts.eventSource(scheduler
                 .chosen(parts.settings())
-                .orElseThrow(() -> new WrongUsage("say which scheduler to follow: --scheduler slurm, or none")));
+                .orElseThrow(() -> new WrongUsage("say which scheduler to follow: --scheduler slurm, lsf or none")));
         Path file = record;
         parts.services()
                 .await(

@@ -62,7 +62,7 @@ final class DemoCommand extends BaseCommand {
         Path directory = services.temporaryDirectory();
         Path recording = directory.resolve("recording");
         System.err.println("Measuring a real job: " + JOB.get(2));
-        MeteredCommand job = new MeteredCommand(settings.node(), List.of());
+        MeteredCommand job = new MeteredCommand(settings.node(), List.of(), null);
         job.record(JOB, recording);
         if (job.exitCode().orElseThrow() != 0) {
             return job.exitCode().orElseThrow();

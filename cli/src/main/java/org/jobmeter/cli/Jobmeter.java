@@ -37,7 +37,9 @@ import picocli.CommandLine.ScopeType;
             StoreCommand.class,
             ReportCommand.class,
             JobsCommand.class,
-            UsageCommand.class
+            WhyCommand.class,
+            UsageCommand.class,
+            GpusCommand.class
         })
 public final class Jobmeter {
     private static final int FAILED = 1;

@@ -1,5 +1,7 @@
 package org.jobmeter.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.PrintStream;
 import java.time.ZoneId;
 import java.util.List;
@@ -20,16 +22,19 @@ final class Output {
     @Option(names = "--format", paramLabel = "text|json", description = "json is one object a line. Default: text.")
     Format format = Format.TEXT;
 
+    private String separator = "";
+
     boolean isJson() {
         return format == Format.JSON;
     }
 
     void print(List<JobReport> reports, ZoneId zone, PrintStream out) {
-        String separator = "";
+        StringBuilder text = new StringBuilder();
         for (JobReport report : reports) {
-            out.print(isJson() ? Json.write(report) + "\n" : separator + TextReport.of(report, zone));
+            text.append(isJson() ? Json.write(report) + "\n" : separator + TextReport.of(report, zone));
             separator = "\n";
         }
+        out.writeBytes(text.toString().getBytes(UTF_8));
         if (out.checkError()) {
             throw new Failure("cannot write the report");
         }

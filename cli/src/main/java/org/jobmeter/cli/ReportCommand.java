@@ -1,15 +1,12 @@
 package org.jobmeter.cli;
 
 import java.time.ZoneId;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jobmeter.cli.service.Parts;
 import org.jobmeter.cli.settings.Settings;
 import org.jobmeter.reports.Explanation;
-import org.jobmeter.schemas.Failure;
 import org.jobmeter.schemas.JobReport;
 import org.jobmeter.store.Queries;
 import picocli.CommandLine.Command;
@@ -37,12 +34,7 @@ final class ReportCommand extends BaseCommand {
         ZoneId zone = settings.zone();
         String cluster = settings.chosenCluster();
         Queries queries = parts.queries();
-        List<JobReport> runs = new ArrayList<>();
-        queries.jobs(new Queries.Filter(cluster, null, job), null, output.isJson(), runs::add);
-        if (runs.isEmpty()) {
-            throw new Failure("no job " + job + " is known: `jobmeter jobs` lists those that you may see");
-        }
-        Collections.reverse(runs);
+        List<JobReport> runs = queries.runs(cluster, job, output.isJson());
         Map<String, JobReport> latest = new LinkedHashMap<>();
         runs.forEach(run -> latest.put(all ? run.getRunId() : run.getCluster() + "/" + run.getJobId(), run));
         List<JobReport> shown = List.copyOf(latest.values());

@@ -11,6 +11,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jobmeter.bridge.symphony.Profile;
 import org.jobmeter.cli.run.MeteredCommand;
 import org.jobmeter.cli.service.Parts;
 import org.jobmeter.cli.service.PrivatePipeline;
@@ -51,6 +52,13 @@ final class RunCommand extends BaseCommand {
     @Option(names = "--store", description = "Also keep the report in the database.")
     boolean store;
 
+    @Option(
+            names = "--profile",
+            paramLabel = "FILE",
+            description = "The Symphony profile of which the command is a service instance. Implies --store.")
+    @Nullable
+    Path profile;
+
     @Mixin
     Output output = new Output();
 
@@ -64,7 +72,8 @@ final class RunCommand extends BaseCommand {
         Rules rules = settings.rules(true);
         PrintStream out = file == null ? System.err : parts.services().own(open(file));
         Path recording = record == null ? newRecording() : record;
-        MeteredCommand metered = new MeteredCommand(settings.node(), gpus);
+        MeteredCommand metered =
+                new MeteredCommand(settings.node(), gpus, profile == null ? null : Profile.read(profile));
         AtomicBoolean keep = new AtomicBoolean(record != null);
         parts.services().own(() -> {
             if (!keep.get()) {
@@ -91,7 +100,7 @@ final class RunCommand extends BaseCommand {
         replay.add(records -> Recording.read(recording, records));
         List<JobReport> reports = replay.through(new PrivatePipeline(parts.services(), rules));
         output.print(reports, zone, out);
-        if (store) {
+        if (store || profile != null) {
             replay.store(reports, parts.database(false));
         }
     }

@@ -9,7 +9,7 @@ import picocli.CommandLine.Option;
 
 /** The flag that names the scheduler. */
 final class SchedulerOption {
-    @Option(names = "--scheduler", paramLabel = "slurm|none", description = "The scheduler to follow.")
+    @Option(names = "--scheduler", paramLabel = "slurm|lsf|none", description = "The scheduler to follow.")
     Parts.@Nullable SchedulerName scheduler;
 
     Optional<Parts.SchedulerName> chosen(Settings settings) {

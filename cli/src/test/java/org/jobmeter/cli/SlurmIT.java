@@ -11,12 +11,14 @@ import static org.jobmeter.cli.Testbed.slurm;
 
 import java.io.IOException;
 import java.util.List;
+import org.jobmeter.reports.Story;
 import org.jobmeter.schemas.EdgeMethod;
 import org.jobmeter.schemas.GpuUsage;
 import org.jobmeter.schemas.HostUsage;
 import org.jobmeter.schemas.Identification;
 import org.jobmeter.schemas.JobReport;
 import org.jobmeter.schemas.JobState;
+import org.jobmeter.schemas.Json;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -176,5 +178,51 @@ class SlurmIT extends ProgramTestBase {
                         JobReport::getState, JobReport::getStartedAt, JobReport::getCpuSeconds, JobReport::getCoverage)
                 .containsExactly(tuple(JobState.CANCELLED, null, null, null));
         jobmeter.awaitJobs(jobs -> jobs.stream().allMatch(job -> job.getEndedAt() != null));
+
+        assertThat(why(requeued))
+                .containsSubsequence(
+                        "1 GPU",
+                        "submitted",
+                        "started",
+                        "on node1: 1 core, GPU 0",
+                        "suspended",
+                        "resumed",
+                        "finished: REQUEUED",
+                        "attempt 2",
+                        "requeued",
+                        "waited",
+                        "started",
+                        "finished: COMPLETED");
+        assertThat(why(cancelled))
+                .containsSubsequence("submitted", "waited", "BeginTime", "finished: CANCELLED")
+                .doesNotContain("started");
+        assertThat(why(outOfMemory)).containsSubsequence("50.0 MiB", "waited", "started", "finished: OUT_OF_MEMORY");
+        assertThat(why(array))
+                .containsSubsequence(array + "_1", array + "_2", array + "_3", "waited", "finished: COMPLETED");
+    }
+
+    private String why(String job) throws Exception {
+        return jobmeter.start("why", job).succeeds().out();
+    }
+
+    @Test
+    void shardsShareAGpuAndAJobThatWaitsForGpusIsToldHowManyWereIdle() throws Exception {
+        startStandalone();
+        String all = sbatch("--gres=gpu:4", "sleep 6");
+        awaitState(all, "RUNNING");
+        String waiting = sbatch("--gres=gpu:h100:1", "true");
+        awaitRuns(jobmeter, waiting, 1);
+        String shards = sbatch("--gres=shard:3", "sleep 3");
+
+        JobReport report = awaitRuns(jobmeter, shards, 1).get(0);
+
+        assertThat(report.getGpuHours()).isCloseTo(0.75 * windowSeconds(report) / 3600, within(1e-9));
+        assertThat(report.getGpus()).extracting(GpuUsage::getUuid).containsExactly("GPU-minor0");
+        Story story = Json.read(
+                jobmeter.start("why", waiting, "--format", "json").succeeds().out(), Story.class);
+        assertThat(story.waits()).extracting(Story.Wait::reason).contains("Resources");
+        assertThat(story.meanwhile().gpus()).isCloseTo(4, within(1e-9));
+        assertThat(List.of(story.meanwhile().free(), story.meanwhile().held_idle()))
+                .allSatisfy(gpus -> assertThat(gpus).isStrictlyBetween(0.0, 4.0));
     }
 }

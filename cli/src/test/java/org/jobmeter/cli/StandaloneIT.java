@@ -3,6 +3,7 @@ package org.jobmeter.cli;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.awaitility.Awaitility.await;
 
@@ -114,6 +115,43 @@ class StandaloneIT extends ProgramTestBase {
         assertThat(jobmeter.start("report", "1", "--format", "json").succeeds().out())
                 .isEqualTo(report);
         assertThat(jobmeter.start("report", "4").exitCode()).isEqualTo(1);
+    }
+
+    @Test
+    void answersForSymphonyFromTheCollectorsInventory() throws Exception {
+        jobmeter.with("JOBMETER_HOST", "HostA").withGpus("gpu GPU-a 0 100 0 0 ok", "gpu GPU-b 1 300 50 0 ok");
+        Files.writeString(directory.resolve("app.xml"), """
+                <Profile><Consumer applicationName="Pricing" consumerId="/Risk" resReq="select(gpushared &gt; 0)"/>
+                <Service><osTypes><osType name="all"><env name="SI_GPU_COMPUTE_MODE">3</env></osType></osTypes></Service></Profile>""");
+        standalone();
+
+        await().atMost(Program.PATIENCE)
+                .untilAsserted(
+                        () -> assertThat(jobmeter.start(
+                                                "gpus",
+                                                "-o",
+                                                "ngpus,gpushared,gpuexclusive_process,gpucap2_plus,gpu_mode1,gpucapver0")
+                                        .succeeds()
+                                        .out()
+                                        .replaceAll(" +", " "))
+                                .isEqualTo(
+                                        "NAME ngpus gpushared gpuexclusive_process gpucap2_plus gpu_mode1 gpucapver0\nhosta 2 1.0 1.0 2.0 3.0 9.0\n"));
+        Program.Started none = jobmeter.start("gpus", "--select", "select[ngpus_shared > 1 && gpucap2_plus > 0]");
+        assertThat(none.exitCode()).isEqualTo(1);
+        assertThat(none.out()).contains("ngpus_shared > 1 (ngpus_shared is 1.0)");
+        assertThat(jobmeter.start("gpus", "--profile", "app.xml").succeeds().out())
+                .containsPattern("hosta +yes");
+
+        jobmeter.start("run", "--profile", "app.xml", "--gpus", "1", "--", "sleep", "1")
+                .succeeds();
+        assertThat(jobmeter.awaitJobs(jobs -> !jobs.isEmpty()))
+                .extracting(
+                        JobReport::getScheduler,
+                        JobReport::getApplication,
+                        JobReport::getProject,
+                        job -> job.getRequest().getRequirement(),
+                        job -> job.getGpus().get(0).getUuid())
+                .containsExactly(tuple(Scheduler.SYMPHONY, "Pricing", "/Risk", "select(gpushared > 0)", "GPU-b"));
     }
 
     @Test

@@ -49,6 +49,13 @@ final class Page {
     }
 
     private static String visible(String text) {
+        int plain = 0;
+        while (plain < text.length() && text.charAt(plain) >= ' ' && text.charAt(plain) <= '~') {
+            plain++;
+        }
+        if (plain == text.length()) {
+            return text;
+        }
         return CONTROLS.matcher(text)
                 .replaceAll(control ->
                         "\\\\u" + HexFormat.of().toHexDigits(control.group().charAt(0)));

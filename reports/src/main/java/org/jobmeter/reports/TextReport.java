@@ -24,7 +24,7 @@ public final class TextReport {
                         + ": " + report.getState()
                         + (report.getExitCode() == null ? "" : ", exit code " + report.getExitCode()));
         describe(report, zone, page);
-        if (report.getStartedAt() != null) {
+        if (report.getStartedAt() != null || report.getRunSeconds() != null) {
             measure(report, page);
             hosts(report, page);
             gpus(report, page);
@@ -56,7 +56,7 @@ public final class TextReport {
         if (report.getReason() != null) {
             page.field("Reason", report.getReason());
         }
-        if (report.getStartedAt() != null) {
+        if (report.getStartedAt() != null || report.getRunSeconds() != null) {
             Long limit = report.getRequest().getTimeLimitSeconds();
             double suspended = requireNonNullElse(report.getSuspendedSeconds(), 0.0);
             page.field(
@@ -96,7 +96,7 @@ public final class TextReport {
                     Units.decimal(report.getGpuHours(), 4) + ", utilization "
                             + Units.percent(report.getGpuUtilization()));
         }
-        String standing = report.getEndedAt() == null
+        String standing = report.getRevision() == 0
                 ? "so far"
                 : (report.getComplete() ? "complete" : "not complete") + ", revision " + report.getRevision();
         page.field("Coverage", Units.fraction(report.getCoverage()) + " (" + standing + ")");

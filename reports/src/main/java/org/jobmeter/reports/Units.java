@@ -1,5 +1,7 @@
 package org.jobmeter.reports;
 
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -31,7 +33,9 @@ final class Units {
     }
 
     static String decimal(@Nullable Double value, int places) {
-        return or(value, known -> String.format(Locale.ROOT, "%." + places + "f", known));
+        return or(value, known -> BigDecimal.valueOf(known)
+                .setScale(places, RoundingMode.HALF_UP)
+                .toPlainString());
     }
 
     static String time(@Nullable Instant time, ZoneId zone) {
@@ -44,9 +48,12 @@ final class Units {
                 return decimal(known, known == Math.rint(known) ? 0 : known < 10 ? 2 : 1) + " s";
             }
             Duration whole = Duration.ofSeconds(Math.round(known));
-            return String.format(
-                    Locale.ROOT, "%d:%02d:%02d", whole.toHours(), whole.toMinutesPart(), whole.toSecondsPart());
+            return whole.toHours() + ":" + twoDigits(whole.toMinutesPart()) + ":" + twoDigits(whole.toSecondsPart());
         });
+    }
+
+    private static String twoDigits(int number) {
+        return (number < 10 ? "0" : "") + number;
     }
 
     static String bytes(@Nullable Long bytes) {

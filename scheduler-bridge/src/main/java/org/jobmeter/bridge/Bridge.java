@@ -76,8 +76,9 @@ public final class Bridge {
     /** Polls once, and returns the progress. */
     public Instant poll() {
         Instant began = clock.instant();
-        source.poll(through, this::publish);
-        Instant reached = began.minus(TRAIL).truncatedTo(ChronoUnit.SECONDS).minusMillis(1);
+        Instant told =
+                source.poll(through, this::publish).filter(began::isAfter).orElse(began);
+        Instant reached = told.minus(TRAIL).truncatedTo(ChronoUnit.SECONDS).minusMillis(1);
         if (began.isBefore(lastCensus.plus(CENSUS_EVERY))) {
             publish(List.of(new BridgeProgress(cluster, reached, null)));
         } else {

@@ -13,6 +13,16 @@ public final class RunId {
                 + seconds(job.getStartedAt());
     }
 
+    /** The id that the run had before it started. */
+    public static String whileWaiting(String runId) {
+        return submission(runId) + seconds(null);
+    }
+
+    /** What the ids of all runs of one submission begin with. */
+    public static String submission(String runId) {
+        return runId.substring(0, runId.lastIndexOf('/') + 1);
+    }
+
     private static String seconds(@Nullable Instant time) {
         return time == null ? "-" : Long.toString(time.getEpochSecond());
     }

@@ -9,6 +9,8 @@ import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.UnaryOperator;
+import java.util.zip.GZIPInputStream;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 
@@ -17,8 +19,14 @@ public final class TextFiles {
     private TextFiles() {}
 
     public static BufferedReader open(Path file) throws IOException {
+        return open(file, stream -> stream);
+    }
+
+    /** A file whose name ends in .gz is unpacked. The wrapper sees the bytes as they are stored. */
+    public static BufferedReader open(Path file, UnaryOperator<InputStream> wrapper) throws IOException {
+        InputStream stored = wrapper.apply(Files.newInputStream(file));
         BOMInputStream in = BOMInputStream.builder()
-                .setPath(file)
+                .setInputStream(file.toString().endsWith(".gz") ? new GZIPInputStream(stored, 1 << 16) : stored)
                 .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
                 .get();
         return new BufferedReader(new InputStreamReader(in, requireNonNullElse(in.getBOMCharsetName(), "UTF-8")));

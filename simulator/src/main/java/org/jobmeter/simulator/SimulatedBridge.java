@@ -96,7 +96,7 @@ record SimulatedBridge(Cluster cluster) {
         spans.forEach((runId, span) -> {
             if (span.contains(atMs)) {
                 runIds.add(runId);
-                runIds.add(runId.substring(0, runId.lastIndexOf('/')) + "/-"); // As it is called while it waits.
+                runIds.add(RunId.whileWaiting(runId));
             }
         });
         return runIds;

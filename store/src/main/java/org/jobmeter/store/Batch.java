@@ -75,15 +75,11 @@ public final class Batch {
 
     void write(Connection connection) throws SQLException {
         insert(connection, "write-events", events.values());
-        insert(connection, "write-reports", reports);
-        insert(
-                connection,
-                "supersede-reports",
-                reports.stream().map(JobReport::getRunId).toList());
+        ReportRows.addRevisions(connection, reports);
         insert(connection, "delete-live", live.keySet());
-        insert(
+        ReportRows.copy(
                 connection,
-                "write-live",
+                "jobmeter_data.live_runs",
                 live.values().stream().flatMap(Optional::stream).toList());
         insert(connection, "write-ledger", periods.values());
         for (Map.Entry<String, Instant> bridge : progress.entrySet()) {
@@ -106,14 +102,16 @@ public final class Batch {
 
     /** Passes the rows as one JSON array. Their fields and the columns have the same names. */
     static void insert(Connection connection, String statement, Collection<?> rows) throws SQLException {
-        if (rows.isEmpty()) {
-            return;
+        if (!rows.isEmpty()) {
+            Sql.execute(connection, statement, json(rows));
         }
-        String json = Json.write(rows);
-        if (json.contains("\\u0000")) {
-            json = ESCAPE.matcher(json).replaceAll(escape -> escape.group(1).length() > 1 ? "\uFFFD" : "$0");
-        }
-        Sql.execute(connection, statement, json);
+    }
+
+    static String json(Object value) {
+        String json = Json.writeSparse(value);
+        return json.contains("\\u0000")
+                ? ESCAPE.matcher(json).replaceAll(escape -> escape.group(1).length() > 1 ? "\uFFFD" : "$0")
+                : json;
     }
 
     /** PostgreSQL's text cannot hold a NUL. */

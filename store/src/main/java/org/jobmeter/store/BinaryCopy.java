@@ -5,13 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 
-/** Rows in the binary format of PostgreSQL's COPY, as far as samples need it. */
+/** Rows in the binary format of PostgreSQL's COPY, as far as samples and reports need it. */
 final class BinaryCopy {
     private static final byte[] SIGNATURE = {'P', 'G', 'C', 'O', 'P', 'Y', '\n', (byte) 0xFF, '\r', '\n', 0};
     /** PostgreSQL counts from the year 2000. */
@@ -50,8 +51,8 @@ final class BinaryCopy {
         room(12).putInt(Long.BYTES).putLong((epochMs - EPOCH_MS) * 1000);
     }
 
-    /** An array with an element for each item. One with nothing but nulls is null itself, and takes no room. */
-    <T> void array(Type type, List<T> items, Function<T, @Nullable Object> element) {
+    /** An array with an element for each item. One with nothing but nulls can be null itself, and take no room. */
+    <T> void array(Type type, List<T> items, Function<T, @Nullable Object> element, boolean mayBeNull) {
         int start = room(24).position();
         bytes.putInt(0)
                 .putInt(1)
@@ -59,7 +60,7 @@ final class BinaryCopy {
                 .putInt(type.oid)
                 .putInt(items.size())
                 .putInt(1);
-        boolean known = false;
+        boolean known = !mayBeNull;
         for (T item : items) {
             Object value = element.apply(item);
             if (value == null) {
@@ -73,6 +74,23 @@ final class BinaryCopy {
             bytes.putInt(start, bytes.position() - start - Integer.BYTES);
         } else {
             bytes.position(start).putInt(NULL);
+        }
+    }
+
+    /** A field of a record, in the type that its column has. */
+    void value(@Nullable Object value) {
+        if (value == null) {
+            room(Integer.BYTES).putInt(NULL);
+        } else if (value instanceof Double number) {
+            room(12).putInt(Double.BYTES).putDouble(number);
+        } else if (value instanceof Instant at) {
+            time(at.toEpochMilli());
+        } else if (value instanceof String || value instanceof Enum) {
+            text(value.toString());
+        } else if (value instanceof Number || value instanceof Boolean) {
+            put(value instanceof Long ? Type.BIGINT : value instanceof Integer ? Type.INTEGER : Type.BOOLEAN, value);
+        } else { // jsonb is its text behind a version number.
+            text("\1" + (List.of().equals(value) ? "[]" : Batch.json(value)));
         }
     }
 

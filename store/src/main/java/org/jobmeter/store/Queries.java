@@ -4,10 +4,15 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import org.jobmeter.schemas.Failure;
+import org.jobmeter.schemas.JobEvent;
 import org.jobmeter.schemas.JobReport;
 import org.jobmeter.schemas.Json;
+import org.jobmeter.schemas.RunId;
 import org.jspecify.annotations.Nullable;
 
 /** Reads from the views, which show each role only what it may see. */
@@ -38,6 +43,44 @@ public final class Queries {
                 filter.user(),
                 filter.job(),
                 limit);
+    }
+
+    /** The runs with this job id, array id or run id, the first first. Throws a {@link Failure} if there is none. */
+    public List<JobReport> runs(@Nullable String cluster, String job, boolean withTimelines) {
+        List<JobReport> runs = new ArrayList<>();
+        jobs(new Filter(cluster, null, job), null, withTimelines, runs::add);
+        if (runs.isEmpty()) {
+            throw new Failure("no job " + job + " is known: `jobmeter jobs` lists those that you may see");
+        }
+        Collections.reverse(runs);
+        return runs;
+    }
+
+    /** The events of a run, with those from before it started, in order. */
+    public List<JobEvent> events(JobReport run) {
+        List<JobEvent> events = new ArrayList<>();
+        String[] ids = {run.getRunId(), RunId.whileWaiting(run.getRunId())};
+        read("read-events", row -> events.add(Json.read(row.getString(1), JobEvent.class)), run.getJobId(), ids);
+        return events;
+    }
+
+    /** Of the GPUs whose model has the given word in its name, or of all. */
+    public Optional<Availability> availability(String cluster, @Nullable String model, Instant from, Instant to) {
+        List<Availability> found = new ArrayList<>();
+        read(
+                "read-availability",
+                row -> found.add(Json.read(row.getString(1), Availability.class)),
+                cluster,
+                model,
+                from,
+                to);
+        return found.stream().findFirst();
+    }
+
+    public List<Inventory> inventory(@Nullable String cluster) {
+        List<Inventory> hosts = new ArrayList<>();
+        read("read-inventory", row -> hosts.add(Json.read(row.getString(1), Inventory.class)), cluster);
+        return hosts;
     }
 
     /** Every revision of a run's report, the first first, without timelines. */

@@ -47,7 +47,7 @@ final class SampleRows {
 
         private void add(String name, BinaryCopy.Type type, Function<Entry<T>, @Nullable Object> element) {
             names.add(name);
-            writers.add((copy, entries) -> copy.array(type, entries, element));
+            writers.add((copy, entries) -> copy.array(type, entries, element, true));
         }
 
         Group<T> with(String name, BinaryCopy.Type type, Function<T, @Nullable Object> field) {
@@ -172,7 +172,7 @@ final class SampleRows {
         copy.text(sample.getCluster());
         copy.text(HostName.shortName(sample.getHost()));
         copy.time(firstMs);
-        copy.array(TEXT, sample.getGpus(), Gpu::getUuid);
+        copy.array(TEXT, sample.getGpus(), Gpu::getUuid, true);
         GPUS.write(copy, gpus);
         USES.write(copy, uses);
         INSTANCES.write(copy, instances);

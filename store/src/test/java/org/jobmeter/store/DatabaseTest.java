@@ -202,6 +202,7 @@ class DatabaseTest {
         write(batch -> batch.add(report));
 
         assertThat(jobs()).containsExactly(report);
+        assertThat(test.rows("SELECT hosts = '{}' FROM jobmeter.job_reports")).containsExactly("t");
         assertThat(
                         test.rows(
                                 "SELECT column_name FROM information_schema.columns WHERE table_name = 'job_reports' ORDER BY ordinal_position"))
@@ -330,7 +331,14 @@ class DatabaseTest {
                 .containsExactly(user));
         assertThat(others)
                 .containsExactlyInAnyOrder(
-                        "gpus", "collectors", "bridges", "gpu_periods", "gpu_samples", "mig_samples", "dead_letters");
+                        "gpus",
+                        "gpu_availability",
+                        "collectors",
+                        "bridges",
+                        "gpu_periods",
+                        "gpu_samples",
+                        "mig_samples",
+                        "dead_letters");
         assertThat(List.of("gpu_periods", "gpu_samples", "mig_samples"))
                 .allSatisfy(view ->
                         assertThat(test.rows(become, "TABLE jobmeter." + view)).isEmpty());

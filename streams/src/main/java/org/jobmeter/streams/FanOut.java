@@ -1,7 +1,6 @@
 package org.jobmeter.streams;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import java.util.EnumSet;
 import java.util.List;
@@ -72,7 +71,7 @@ final class FanOut extends Stage {
         int listed = placement.getHosts().stream()
                 .mapToInt(host -> host.getGpus().size())
                 .sum();
-        boolean openCount = requireNonNullElse(placement.getGpuCount(), 0) > listed;
+        boolean openCount = placement.getGpuCount() == null || placement.getGpuCount() > listed;
         placement
                 .getHosts()
                 .forEach(host -> notifyHost(event, event.getKind(), host.getHost(), host.getGpus(), openCount));

@@ -103,7 +103,7 @@ final class JobStage extends Stage {
             }
             run = Runs.open(event);
             live.put(runId, new Mark(event.getAt().toEpochMilli()));
-            Run pending = event.getJob().getStartedAt() == null ? null : runs.get(sameSubmission(runId) + "-");
+            Run pending = event.getJob().getStartedAt() == null ? null : runs.get(RunId.whileWaiting(runId));
             if (pending != null && pending.getEndedMs() == null) {
                 forget(pending);
             }
@@ -119,13 +119,9 @@ final class JobStage extends Stage {
         boolean waiting = job.getStartedAt() == null && event.getKind() != EventKind.FINISHED;
         return atMs < rules.horizonMs(progress.of(job.getCluster()))
                 || (waiting
-                        && runs.values(sameSubmission(runId)).stream()
+                        && runs.values(RunId.submission(runId)).stream()
                                 .map(run -> run.getJob().getStartedAt())
                                 .anyMatch(start -> start != null && start.toEpochMilli() >= atMs));
-    }
-
-    private static String sameSubmission(String runId) {
-        return runId.substring(0, runId.lastIndexOf('/') + 1);
     }
 
     private void takeTotals(Hold hold) {

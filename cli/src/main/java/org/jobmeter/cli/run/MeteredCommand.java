@@ -7,9 +7,11 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import org.jobmeter.bridge.local.LocalRun;
 import org.jobmeter.bridge.local.Sightings;
+import org.jobmeter.bridge.symphony.Profile;
 import org.jobmeter.cli.service.Services;
 import org.jobmeter.collector.Collector;
 import org.jobmeter.collector.Node;
@@ -18,7 +20,9 @@ import org.jobmeter.collector.gpu.Gpus;
 import org.jobmeter.collector.job.Jobs;
 import org.jobmeter.collector.job.OwnChildren;
 import org.jobmeter.schemas.GpuGrant;
+import org.jobmeter.schemas.JobEvent;
 import org.jobmeter.schemas.Recording;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a command beside a collector, into a recording. The pipeline comes afterwards, so that it neither competes with
@@ -27,10 +31,12 @@ import org.jobmeter.schemas.Recording;
 public final class MeteredCommand {
     private final Node node;
     private final List<String> gpuNames;
+    private final @Nullable Profile profile;
     private OptionalInt exitCode = OptionalInt.empty();
 
     /** With no GPUs named, the command holds those on which its processes are seen. */
-    public MeteredCommand(Node node, List<String> gpuNames) {
+    public MeteredCommand(Node node, List<String> gpuNames, @Nullable Profile profile) {
+        this.profile = profile;
         this.node = node;
         this.gpuNames = gpuNames;
     }
@@ -78,8 +84,11 @@ public final class MeteredCommand {
             } finally {
                 Signal.interruptOnStop();
             }
-            recording.publish(run.events(
-                    start, end, held == null ? sightings.gpusOf(id) : held, exitCode.orElseThrow(), child.totals()));
+            List<JobEvent> events = run.events(
+                    start, end, held == null ? sightings.gpusOf(id) : held, exitCode.orElseThrow(), child.totals());
+            Optional.ofNullable(profile)
+                    .ifPresent(application -> events.forEach(event -> application.describe(event.getJob())));
+            recording.publish(events);
         }
     }
 }

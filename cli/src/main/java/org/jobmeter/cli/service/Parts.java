@@ -3,6 +3,7 @@ package org.jobmeter.cli.service;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -10,6 +11,7 @@ import org.jobmeter.bridge.Bridge;
 import org.jobmeter.bridge.Commands;
 import org.jobmeter.bridge.EventSource;
 import org.jobmeter.bridge.local.NoScheduler;
+import org.jobmeter.bridge.lsf.Lsf;
 import org.jobmeter.bridge.slurm.Slurm;
 import org.jobmeter.cli.settings.Setting;
 import org.jobmeter.cli.settings.Settings;
@@ -45,6 +47,7 @@ public record Parts(Settings settings, Services services) {
     /** The schedulers that a bridge can follow. */
     public enum SchedulerName {
         SLURM,
+        LSF,
         NONE
     }
 
@@ -96,6 +99,13 @@ public record Parts(Settings settings, Services services) {
     public EventSource eventSource(SchedulerName scheduler) {
         return switch (scheduler) {
             case NONE -> new NoScheduler();
+            case LSF ->
+                new Lsf(
+                        settings.lsfSite(),
+                        settings.has(Setting.LSF_LOG) ? Path.of(settings.text(Setting.LSF_LOG)) : null,
+                        Commands.onPath(Lsf.ENVIRONMENT, settings.duration(Setting.BRIDGE_TIMEOUT)),
+                        ZoneId.systemDefault(),
+                        Clock.systemUTC());
             case SLURM ->
                 new Slurm(
                         settings.name(Setting.CLUSTER),

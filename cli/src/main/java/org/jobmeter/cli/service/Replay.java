@@ -34,6 +34,10 @@ public final class Replay {
     /** By cluster, then host. */
     private final Map<String, Map<String, Sightings>> sightings = new TreeMap<>();
 
+    public void add(JobEvent event) {
+        events.add(event);
+    }
+
     /** Reads the input through, so that a damaged one is refused before anything is started. */
     public void add(Input input) {
         AtomicLong firstMs = new AtomicLong(Long.MAX_VALUE);
@@ -82,10 +86,14 @@ public final class Replay {
 
     /** Keeps the reports of runs that have ended, and the events, in the database. */
     public void store(List<JobReport> reports, Database database) {
-        Batch batch = new Batch();
-        events().forEach(batch::add);
-        reports.stream().filter(report -> report.getEndedAt() != null).forEach(batch::add);
         database.migrate();
-        batch.write(database);
+        batch(events(), reports).write(database);
+    }
+
+    static Batch batch(List<JobEvent> events, List<JobReport> reports) {
+        Batch batch = new Batch();
+        events.forEach(batch::add);
+        reports.stream().filter(report -> report.getRevision() > 0).forEach(batch::add);
+        return batch;
     }
 }

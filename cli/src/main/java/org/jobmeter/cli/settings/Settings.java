@@ -20,10 +20,13 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jobmeter.bridge.Sizes;
+import org.jobmeter.bridge.lsf.LsfSite;
 import org.jobmeter.collector.Node;
 import org.jobmeter.schemas.Failure;
 import org.jobmeter.schemas.HostName;
 import org.jobmeter.schemas.Kafka;
+import org.jobmeter.schemas.RequestScope;
 import org.jobmeter.schemas.TextFiles;
 import org.jobmeter.store.Database;
 import org.jobmeter.streams.Rules;
@@ -244,6 +247,34 @@ public final class Settings {
                 duration(Setting.ACCOUNT_GRACE),
                 duration(Setting.ACCOUNT_LATE_LIMIT),
                 replay);
+    }
+
+    /** LSF's own configuration where it can be found, overruled by the settings. */
+    public LsfSite lsfSite() {
+        String cluster = name(Setting.CLUSTER);
+        LsfSite found = Optional.ofNullable(optional(Setting.LSF_ENVDIR))
+                .or(() -> variable("LSF_ENVDIR"))
+                .map(directory -> LsfSite.read(cluster, Path.of(directory)))
+                .orElse(new LsfSite(cluster, null, null, false));
+        Map<String, RequestScope> scopes = Map.of(
+                "slot",
+                RequestScope.SLOT,
+                "task",
+                RequestScope.SLOT,
+                "host",
+                RequestScope.HOST,
+                "job",
+                RequestScope.JOB);
+        return new LsfSite(
+                cluster,
+                has(Setting.LSF_MEMORY_UNIT)
+                        ? this.<Long>parsed(
+                                Setting.LSF_MEMORY_UNIT, "KB, MB, GB or TB", unit -> Sizes.bytes("1 " + unit, null))
+                        : found.memoryUnitBytes(),
+                has(Setting.LSF_MEMORY_SCOPE)
+                        ? this.<RequestScope>parsed(Setting.LSF_MEMORY_SCOPE, "slot, host or job", scopes::get)
+                        : found.memoryScope(),
+                found.gpusPerTask());
     }
 
     public Node node() {

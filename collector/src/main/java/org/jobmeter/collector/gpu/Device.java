@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.jobmeter.schemas.ComputeMode;
 import org.jobmeter.schemas.Gpu;
 import org.jobmeter.schemas.GpuHealth;
 import org.jobmeter.schemas.GpuReading;
@@ -16,6 +17,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One GPU: what it is, and its polls since the last reading. A failing call costs only its own value. */
 final class Device {
+    /** In the order of NVML's numbers. */
+    private static final List<ComputeMode> MODES = List.of(
+            ComputeMode.SHARED, ComputeMode.EXCLUSIVE_THREAD, ComputeMode.PROHIBITED, ComputeMode.EXCLUSIVE_PROCESS);
+
     private final Nvml nvml;
     private final Pointer handle;
     private final Processes processes;
@@ -48,6 +53,11 @@ final class Device {
                 .setModel(Calls.text((out, length) -> nvml.nvmlDeviceGetName(handle, out, length)))
                 .setMemoryTotalBytes(memory == null ? null : memory.totalBytes())
                 .build();
+        Integer mode = Calls.number(out -> nvml.nvmlDeviceGetComputeMode(handle, out));
+        gpu.setComputeMode(mode == null || mode >= MODES.size() ? null : MODES.get(mode));
+        int[] minor = new int[1];
+        Integer major = Calls.number(out -> nvml.nvmlDeviceGetCudaComputeCapability(handle, out, minor));
+        gpu.setComputeCapability(major == null ? null : major + "." + minor[0]);
         if (Objects.equals(1, Calls.number(out -> nvml.nvmlDeviceGetMigMode(handle, out, new int[1])))) {
             Integer slots = Calls.number(out -> nvml.nvmlDeviceGetMaxMigDeviceCount(handle, out));
             gpu.setMigSlices(slots);

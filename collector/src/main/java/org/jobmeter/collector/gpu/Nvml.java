@@ -35,6 +35,10 @@ public interface Nvml extends Library {
 
     int nvmlDeviceGetMinorNumber(Pointer device, int[] minor);
 
+    int nvmlDeviceGetComputeMode(Pointer device, int[] mode);
+
+    int nvmlDeviceGetCudaComputeCapability(Pointer device, int[] major, int[] minor);
+
     int nvmlDeviceGetTotalEnergyConsumption(Pointer device, long[] millijoules);
 
     int nvmlDeviceGetPowerUsage(Pointer device, int[] milliwatts);

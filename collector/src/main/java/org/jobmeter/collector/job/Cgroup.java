@@ -3,6 +3,7 @@ package org.jobmeter.collector.job;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -62,9 +63,20 @@ abstract class Cgroup implements JobProbe {
         return pids;
     }
 
-    /** Slurm removes a task's cgroup some milliseconds before the job's: the last chance to read its totals. */
-    void watch(Watch watch) {
-        walk(directories.get(0), DEPTH - 1, watch::add);
+    /**
+     * The cgroup in a directory of the cpuacct or the unified hierarchy, unless it has gone. Its children are watched
+     * too: Slurm removes a task's cgroup some milliseconds before the job's, which is the last chance to read its totals.
+     */
+    static Optional<Cgroup> at(Path directory, NodePaths paths, Watch watch) {
+        walk(directory, DEPTH - 1, watch::add);
+        Path controller = paths.cgroups().resolve("cpuacct");
+        return Optional.ofNullable(KernelFiles.inode(directory))
+                .map(inode -> directory.startsWith(controller)
+                        ? new CgroupV1(
+                                directory,
+                                paths.cgroups().resolve("memory").resolve(controller.relativize(directory)),
+                                inode)
+                        : new CgroupV2(directory, inode));
     }
 
     private static void walk(Path directory, int depth, Consumer<Path> visitor) {

@@ -34,7 +34,7 @@ public final class Jobs implements AutoCloseable {
 
     /** The jobs of every scheduler that is known. */
     public static Jobs ofSchedulers(NodePaths paths) {
-        return new Jobs(List.of(new SlurmJobs(paths)), paths.proc());
+        return new Jobs(List.of(new SlurmJobs(paths), new LsfJobs(paths)), paths.proc());
     }
 
     public static Jobs of(OwnChildren children) {

@@ -22,6 +22,7 @@ final class ProcessTrees {
     private final Path proc;
     private final Predicate<String> mayBecomeRoot;
     private final IntFunction<Optional<String>> jobOfRoot;
+    private boolean daemonSeen;
     private final Set<Integer> unrelated = new HashSet<>();
     private final Map<String, ProcessTree> trees = new HashMap<>();
 
@@ -62,9 +63,15 @@ final class ProcessTrees {
             fresh.removeIf(this::join);
         } while (fresh.size() < unsorted);
         fresh.stream().filter(stat -> !mayBecomeRoot.test(stat.name())).forEach(stat -> unrelated.add(stat.pid()));
+        daemonSeen = fresh.stream().anyMatch(stat -> mayBecomeRoot.test(stat.name()));
         trees.values().forEach(ProcessTree::update);
         trees.values().removeIf(tree -> !tree.hasRoot());
         return Map.copyOf(trees);
+    }
+
+    /** Whether the last scan found a job, or a daemon that may start one. */
+    boolean isInUse() {
+        return daemonSeen || !trees.isEmpty();
     }
 
     private boolean join(ProcessStat process) {

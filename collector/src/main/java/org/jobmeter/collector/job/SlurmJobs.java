@@ -3,11 +3,9 @@ package org.jobmeter.collector.job;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -43,22 +41,16 @@ final class SlurmJobs extends JobSource {
 
     @Override
     boolean needsPolling() {
-        return !hasCgroups;
+        return !hasCgroups && trees.isInUse();
     }
 
     private void discoverV1(Watch watch, Map<String, JobProbe> jobs) {
         Path controller = paths.cgroups().resolve("cpuacct");
-        for (Path slurm : children(watch, controller, name -> name.equals("slurm") || name.startsWith("slurm_"))) {
+        for (Path slurm : watch.children(controller, name -> name.equals("slurm") || name.startsWith("slurm_"))) {
             hasCgroups = true;
-            for (Path user : children(watch, slurm, name -> name.startsWith("uid_"))) {
-                for (Path job : children(watch, user, JOB.asMatchPredicate())) {
-                    Path memory = paths.cgroups().resolve("memory").resolve(controller.relativize(job));
-                    Long inode = KernelFiles.inode(job);
-                    if (inode != null) {
-                        Cgroup cgroup = new CgroupV1(job, memory, inode);
-                        cgroup.watch(watch);
-                        jobs.put(number(job), cgroup);
-                    }
+            for (Path user : watch.children(slurm, name -> name.startsWith("uid_"))) {
+                for (Path job : watch.children(user, JOB.asMatchPredicate())) {
+                    Cgroup.at(job, paths, watch).ifPresent(cgroup -> jobs.put(number(job), cgroup));
                 }
             }
         }
@@ -66,16 +58,12 @@ final class SlurmJobs extends JobSource {
 
     private void discoverV2(Watch watch, Map<String, JobProbe> jobs) {
         jobBySluid.keySet().removeIf(Files::notExists);
-        for (Path slice : children(watch, paths.cgroups(), name -> name.endsWith(".slice"))) {
-            for (Path scope : children(watch, slice, name -> name.endsWith("slurmstepd.scope"))) {
+        for (Path slice : watch.children(paths.cgroups(), name -> name.endsWith(".slice"))) {
+            for (Path scope : watch.children(slice, name -> name.endsWith("slurmstepd.scope"))) {
                 hasCgroups = true;
-                for (Path job : children(watch, scope, JOB.asMatchPredicate().or(SLUID.asMatchPredicate()))) {
-                    Long inode = KernelFiles.inode(job);
-                    if (inode != null) {
-                        Cgroup cgroup = new CgroupV2(job, inode);
-                        cgroup.watch(watch);
-                        jobId(job, cgroup).ifPresent(id -> jobs.put(id, cgroup));
-                    }
+                for (Path job : watch.children(scope, JOB.asMatchPredicate().or(SLUID.asMatchPredicate()))) {
+                    Cgroup.at(job, paths, watch)
+                            .ifPresent(cgroup -> jobId(job, cgroup).ifPresent(id -> jobs.put(id, cgroup)));
                 }
             }
         }
@@ -99,11 +87,6 @@ final class SlurmJobs extends JobSource {
                         && Objects.equals(0L, KernelFiles.value(KernelFiles.text(process.resolve("status")), "Uid:"))
                 ? Optional.of(title.group(1))
                 : Optional.empty();
-    }
-
-    private static List<Path> children(Watch watch, Path parent, Predicate<String> name) {
-        watch.add(parent);
-        return KernelFiles.directories(parent, name);
     }
 
     private static String number(Path job) {

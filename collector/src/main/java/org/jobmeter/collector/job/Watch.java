@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import org.jobmeter.schemas.Failure;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -80,6 +81,12 @@ final class Watch implements AutoCloseable {
                 LOG.warn("cannot watch {}, so job edges are noticed late: {}", path, Failure.describe(e));
             }
         }
+    }
+
+    /** Watches a directory, and then lists those below it, so that none can appear unnoticed between the two. */
+    List<Path> children(Path parent, Predicate<String> name) {
+        add(parent);
+        return KernelFiles.directories(parent, name);
     }
 
     /** Lets go of what was not added since the last call: inotify does not report the removal of a cgroup itself. */

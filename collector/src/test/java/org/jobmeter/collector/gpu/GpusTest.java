@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jobmeter.schemas.ComputeMode;
 import org.jobmeter.schemas.DriverState;
 import org.jobmeter.schemas.Gauge;
 import org.jobmeter.schemas.Gpu;
@@ -62,6 +63,9 @@ class GpusTest {
                             tuple("GPU-b", 1, 0, "NVIDIA H100 80GB HBM3", 80L << 30, 7));
             assertThat(gpus.inventory().get(1).getMigInstances())
                     .containsExactly(new MigInstance("MIG-1-5", 5, 0, null, 3, 30L << 30));
+            assertThat(gpus.inventory())
+                    .extracting(Gpu::getComputeMode, Gpu::getComputeCapability)
+                    .containsExactly(tuple(ComputeMode.EXCLUSIVE_PROCESS, "9.0"), tuple(ComputeMode.SHARED, "9.0"));
             GpuReading first = readings.get(0);
             assertThat(first.getEnergyMillijoules())
                     .isBetween(StandIn.counter(300, beforeMs), StandIn.counter(300, System.currentTimeMillis()));

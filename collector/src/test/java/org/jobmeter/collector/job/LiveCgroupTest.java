@@ -57,7 +57,7 @@ class LiveCgroupTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"system.slice/slurmstepd.scope/job_5/step_0, 5"})
+    @CsvSource({"system.slice/slurmstepd.scope/job_5/step_0, 5", "lsf/cluster1/job.9[1].30675.1775295256/leaf, 9[1]"})
     void theKernelWakesTheCollectorWhenAJobStartsAndWhenItsCgroupEmpties(String path, String nodeJobId)
             throws Exception {
         List<JobReading> edges = new CopyOnWriteArrayList<>();

@@ -1,6 +1,7 @@
 package org.jobmeter.collector.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -99,6 +100,23 @@ class ProcessTreesTest {
         Files.writeString(proc.resolve("12/smaps_rollup"), "Pss_Anon:\t600 kB\n");
 
         assertThat(read().getMemoryPeakBytes()).isEqualTo(1200 * 1024);
+    }
+
+    @Test
+    void anLsfJobIsTheTreeBelowTheResThatSbatchdStarted() throws IOException {
+        process(30, "sbatchd", 1, 0, 0);
+        for (int[] res : new int[][] {{31, 30}, {41, 1}}) {
+            process(res[0], "res", res[1], 0, 0);
+            Files.writeString(
+                    proc.resolve(res[0] + "/cmdline"),
+                    "/lsf/etc/res\0-d\0/lsf/conf\0/home/u/.lsbatch/1604335277.8" + res[0] + ".3\0");
+            process(res[0] + 1, "work", res[0], 250, 0);
+        }
+        jobs.pollAll(0);
+
+        assertThat(jobs.take())
+                .extracting(JobReading::getNodeJobId, JobReading::getCpuMicroseconds)
+                .containsExactly(tuple("42", 10_000L), tuple("831[3]", 2_500_000L));
     }
 
     @Test

@@ -23,6 +23,7 @@
 
 #ifndef NVML_API_VERSION
 typedef int nvmlReturn_t;
+typedef int nvmlComputeMode_t;
 typedef void *nvmlDevice_t;
 typedef struct { unsigned gpu, memory; } nvmlUtilization_t;
 typedef struct { unsigned long long total, free, used; } nvmlMemory_t;
@@ -154,6 +155,20 @@ nvmlReturn_t nvmlDeviceGetName(nvmlDevice_t device, char *name, unsigned length)
 nvmlReturn_t nvmlDeviceGetMinorNumber(nvmlDevice_t device, unsigned *minor) {
     DEVICE(device);
     *minor = gpus[i].minor;
+    return OK;
+}
+
+/* A GPU with an odd minor number is in exclusive-process mode. */
+nvmlReturn_t nvmlDeviceGetComputeMode(nvmlDevice_t device, nvmlComputeMode_t *mode) {
+    DEVICE(device);
+    *mode = gpus[i].minor % 2 * 3;
+    return OK;
+}
+
+nvmlReturn_t nvmlDeviceGetCudaComputeCapability(nvmlDevice_t device, int *major, int *minor) {
+    DEVICE(device);
+    *major = 9;
+    *minor = 0;
     return OK;
 }
 

@@ -1,14 +1,13 @@
 package org.jobmeter.bridge.slurm;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStreamReader;
+import java.io.Reader;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.Set;
@@ -27,10 +26,10 @@ final class Fields {
     private Fields() {}
 
     /** Passes on each job of a listing, without holding all of them in memory. */
-    static void jobs(String command, byte[] listing, Consumer<JsonNode> consumer) {
+    static void jobs(String command, Reader listing, Consumer<JsonNode> consumer) {
         boolean listed = false;
-        // Decoded here, since Slurm passes on whatever bytes a job's name has.
-        try (JsonParser parser = MAPPER.createParser(new InputStreamReader(new ByteArrayInputStream(listing), UTF_8))) {
+
+        try (JsonParser parser = MAPPER.createParser(listing)) {
             parser.nextToken();
             for (String field = parser.nextFieldName(); field != null; field = parser.nextFieldName()) {
                 parser.nextToken();
@@ -91,9 +90,13 @@ final class Fields {
         Integer signal = waitStatus != null
                 ? Integer.valueOf(waitStatus & 0x7f)
                 : count(node.path("signal").has("id") ? node.at("/signal/id") : node.at("/signal/signal_id"));
-        if (signal != null && signal > 0) {
-            return signal <= HIGHEST_SIGNAL ? 128 + signal : null; // Out of memory shows as signal 125.
-        }
-        return waitStatus != null ? Integer.valueOf(waitStatus >> 8) : count(node.path("return_code"));
+        return exitCode(
+                waitStatus != null ? Integer.valueOf(waitStatus >> 8) : count(node.path("return_code")),
+                requireNonNullElse(signal, 0));
+    }
+
+    /** Out of memory shows as signal 125, which is no signal. */
+    static @Nullable Integer exitCode(@Nullable Integer code, int signal) {
+        return signal == 0 ? code : signal <= HIGHEST_SIGNAL ? Integer.valueOf(128 + signal) : null;
     }
 }

@@ -9,7 +9,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jobmeter.bridge.Events;
 import org.jobmeter.schemas.Job;
+import org.jobmeter.schemas.JobEvent;
 import org.jobmeter.schemas.JobState;
 import org.jobmeter.schemas.Outcome;
 import org.jobmeter.schemas.Placement;
@@ -65,6 +67,19 @@ record Listed(
 
     Outcome outcome() {
         return new Outcome(end(flags).orElse(JobState.UNKNOWN), job.getStartedAt() == null ? null : exitCode, totals);
+    }
+
+    /** The one event that a saved listing amounts to. The time is the latest at which a live run is known to have been so. */
+    JobEvent imported(@Nullable Instant seenAt) {
+        boolean over = end(flags).isPresent();
+        JobState live = flags.contains("SUSPENDED")
+                ? JobState.SUSPENDED
+                : flags.contains("PENDING") ? JobState.PENDING : JobState.RUNNING;
+        boolean ran = job.getStartedAt() != null || totals.getRunSeconds() != null;
+        Outcome outcome = over || endedAt != null
+                ? new Outcome(outcome().getState(), ran ? exitCode : null, totals)
+                : new Outcome(live, null, totals);
+        return Events.because(reason, Events.imported(job, placement, outcome, endedAt == null ? seenAt : endedAt));
     }
 
     /** A run for each element that a record of an array stands for, or just this one. */

@@ -5,12 +5,17 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jobmeter.schemas.Job;
+import org.jobmeter.schemas.Placement;
 import org.jobmeter.schemas.SchedulerTotals;
 
 /** Reads {@code sacct --json}: runs that have ended, with Slurm's own totals but not their GPUs' ids. */
 final class Sacct {
+    private static final Pattern ASKS_FOR_GPUS = Pattern.compile("\\s(--gpus|-G|--gres[= ]\\S*gpu)");
+
     private Sacct() {}
 
     /** Times are relative, so that neither side's time zone matters. */
@@ -60,7 +65,7 @@ final class Sacct {
                         job,
                         Fields.words(node.at("/state/current")),
                         null, // What sacct calls the reason is why the job last waited.
-                        start == null || nodes == null ? null : Placements.counted(Ranges.hosts(nodes), allocated),
+                        start == null || nodes == null ? null : placement(node, nodes, allocated),
                         null,
                         null,
                         Fields.time(node.at("/time/end")),
@@ -68,6 +73,16 @@ final class Sacct {
                         start == null ? SchedulerTotals.newBuilder().build() : totals(node, steps),
                         steps.stream().allMatch(step -> Fields.time(step.at("/time/end")) != null))
                 .elements(Fields.text(node.at("/array/task")));
+    }
+
+    /** A site need not track GPUs as a TRES, so none listed is not none given if the submission named some. */
+    private static Placement placement(JsonNode job, String nodes, Tres allocated) {
+        Placement placement = Placements.counted(Ranges.hosts(nodes), allocated);
+        if (Objects.equals(placement.getGpuCount(), 0)
+                && ASKS_FOR_GPUS.matcher(job.path("submit_line").asText()).find()) {
+            placement.setGpuCount(null);
+        }
+        return placement;
     }
 
     /** With no step that has ended, Slurm's zero means that it measured nothing. */

@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.ByteArrayInputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -72,7 +75,7 @@ public final class Slurm implements EventSource {
     }
 
     @Override
-    public void poll(@Nullable Instant since, Consumer<List<JobEvent>> sink) {
+    public Optional<Instant> poll(@Nullable Instant since, Consumer<List<JobEvent>> sink) {
         Config site = config();
         Instant now = clock.instant().truncatedTo(ChronoUnit.SECONDS);
         List<Listed> queue = list(Squeue.COMMAND, Squeue::read);
@@ -125,6 +128,7 @@ public final class Slurm implements EventSource {
                         && (run.getValue().isLive()
                                 || run.getValue().lastAlive().isBefore(now.minus(MEMORY)))
                         && !run.getValue().awaitsOutcome());
+        return Optional.empty();
     }
 
     /** A failure here holds nothing up: the controller has told of every start and end that it still knows. */
@@ -173,7 +177,9 @@ public final class Slurm implements EventSource {
 
     private List<Listed> list(List<String> command, BiFunction<String, JsonNode, Stream<Listed>> reader) {
         List<Listed> listed = new ArrayList<>();
-        Fields.jobs(command.get(0), commands.output(command), job -> {
+        // Decoded here, since Slurm passes on whatever bytes a job's name has.
+        Reader text = new InputStreamReader(new ByteArrayInputStream(commands.output(command)), UTF_8);
+        Fields.jobs(command.get(0), text, job -> {
             try {
                 reader.apply(cluster, job).forEach(listed::add);
             } catch (Failure e) {

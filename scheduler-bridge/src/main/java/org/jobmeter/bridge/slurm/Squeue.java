@@ -3,9 +3,11 @@ package org.jobmeter.bridge.slurm;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jobmeter.schemas.Job;
+import org.jobmeter.schemas.Placement;
 import org.jobmeter.schemas.Request;
 import org.jobmeter.schemas.RequestScope;
 import org.jobmeter.schemas.SchedulerTotals;
@@ -46,17 +48,19 @@ final class Squeue {
                 .setStartedAt(started ? Fields.time(node.path("start_time")) : null)
                 .setRequest(request(node, allocated))
                 .build();
+        Placement placement = started && nodes != null
+                ? Placements.of(Ranges.hosts(nodes), allocated, node.path("job_resources"), node.path("gres_detail"))
+                : null;
+        if (placement != null
+                && Objects.equals(placement.getGpuCount(), 0)
+                && job.getRequest().getGpuScope() != null) {
+            placement.setGpuCount(null); // It asked for some, and the site does not track them as a TRES.
+        }
         return new Listed(
                         job,
                         flags,
                         Listed.reason(node.path("state_reason")),
-                        started && nodes != null
-                                ? Placements.of(
-                                        Ranges.hosts(nodes),
-                                        allocated,
-                                        node.path("job_resources"),
-                                        node.path("gres_detail"))
-                                : null,
+                        placement,
                         Fields.time(node.path(pending ? "start_time" : "suspend_time")),
                         Fields.time(node.path("resize_time")),
                         pending || Listed.end(flags).isEmpty() ? null : Fields.time(node.path("end_time")),

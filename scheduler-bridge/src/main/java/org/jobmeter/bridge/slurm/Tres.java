@@ -7,21 +7,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import org.jobmeter.bridge.Sizes;
 import org.jspecify.annotations.Nullable;
 
 /** Slurm's trackable resources, by name: cpu, mem (in bytes), node, gres/gpu, gres/gpu:h100. */
 record Tres(Map<String, Long> amounts) {
-    private static final Pattern AMOUNT = Pattern.compile("([^=,]+)=(\\d+(?:\\.\\d+)?)([KMGTP]?)");
+    private static final Pattern AMOUNT = Pattern.compile("([^=,]+)=(\\d+(?:\\.\\d+)?[KMGTP]?)");
     private static final String GPU = "gres/gpu";
 
     /** From {@code cpu=8,mem=32G,gres/gpu=2}. */
     static Tres parse(String text) {
         Map<String, Long> amounts = new TreeMap<>();
-        AMOUNT.matcher(text).results().forEach(amount -> {
-            String unit = amount.group(3).isEmpty() && amount.group(1).equals("mem") ? "M" : amount.group(3);
-            int shift = unit.isEmpty() ? 0 : 10 * ("KMGTP".indexOf(unit) + 1);
-            amounts.put(amount.group(1), Math.round(Math.scalb(Double.parseDouble(amount.group(2)), shift)));
-        });
+        AMOUNT.matcher(text)
+                .results()
+                .forEach(amount -> amounts.put(
+                        amount.group(1),
+                        requireNonNull(
+                                Sizes.bytes(amount.group(2), amount.group(1).equals("mem") ? 1L << 20 : 1))));
         return new Tres(amounts);
     }
 

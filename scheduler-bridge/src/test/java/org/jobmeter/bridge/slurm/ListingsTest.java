@@ -28,9 +28,9 @@ class ListingsTest {
         BiFunction<String, JsonNode, Stream<Listed>> reader =
                 file.contains("sacct") || file.contains("slurmdb") ? Sacct::read : Squeue::read;
         List<Listed> listed = new ArrayList<>();
-        Fields.jobs(
-                file, Files.readAllBytes(Prerequisites.sharedData("nodes/slurm/" + file)), job -> reader.apply("c", job)
-                        .forEach(listed::add));
+        Fields.jobs(file, Files.newBufferedReader(Prerequisites.sharedData("nodes/slurm/" + file)), job -> reader.apply(
+                        "c", job)
+                .forEach(listed::add));
         return listed;
     }
 

@@ -159,8 +159,19 @@ FROM collectors collector,
 
 CREATE OR REPLACE VIEW jobmeter.collectors AS
 SELECT cluster, host, heard_at, read_at, rack, driver_state, driver_version, interval_ms, clock_correction_ms,
-       dropped_samples, jsonb_array_length(gpus) AS gpu_count
+       dropped_samples, jsonb_array_length(gpus) AS gpu_count, gpus
 FROM collectors;
+
+CREATE OR REPLACE VIEW jobmeter.gpu_availability AS
+SELECT period_start, cluster, model, count(*) AS gpus, sum(free) AS free, sum(held_idle) AS held_idle
+FROM (SELECT period_start, cluster, model,
+             coalesce(sum(gpu_seconds) FILTER (WHERE account = 'UNALLOCATED'), 0) / sum(gpu_seconds) AS free,
+             CASE WHEN bool_or(account = 'RUN') THEN sum(idle_gpu_seconds) / sum(gpu_seconds) ELSE 0 END AS held_idle
+      FROM ledger_lines
+      WHERE account <> 'NOT_ATTRIBUTABLE'
+      GROUP BY period_start, cluster, model, host, gpu_uuid
+      HAVING sum(gpu_seconds) > 0) gpu
+GROUP BY period_start, cluster, model;
 
 CREATE OR REPLACE VIEW jobmeter.bridges AS SELECT * FROM bridges;
 

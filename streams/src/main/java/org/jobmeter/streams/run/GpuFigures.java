@@ -9,9 +9,13 @@ import org.jobmeter.schemas.EnergyMethod;
 import org.jobmeter.schemas.GpuGrant;
 import org.jobmeter.schemas.GpuUsage;
 import org.jobmeter.schemas.HealthSummary;
+import org.jobmeter.schemas.HostName;
 import org.jobmeter.schemas.JobReport;
 import org.jobmeter.schemas.MigInstance;
+import org.jobmeter.schemas.Percentages;
 import org.jobmeter.schemas.Placement;
+import org.jobmeter.schemas.SchedulerGpu;
+import org.jobmeter.schemas.SchedulerTotals;
 import org.jobmeter.schemas.state.Hold;
 import org.jobmeter.schemas.state.Seat;
 import org.jobmeter.schemas.state.Tally;
@@ -27,9 +31,16 @@ final class GpuFigures {
 
     static void fill(JobReport report, Allocation allocation, List<HostShare> hosts) {
         List<GpuUsage> gpus = new ArrayList<>();
+        SchedulerTotals totals = report.getSchedulerTotals();
+        List<SchedulerGpu> scheduler = totals == null ? List.of() : totals.getGpus();
         for (HostShare host : hosts) {
             Hold hold = host.hold();
-            if (hold == null) {
+            List<SchedulerGpu> listed = scheduler.stream()
+                    .filter(gpu -> HostName.shortName(gpu.getHost()).equals(HostName.shortName(host.name())))
+                    .toList();
+            if (!host.hasSamples() && !listed.isEmpty()) {
+                listed.forEach(gpu -> gpus.add(listed(host, gpu)));
+            } else if (hold == null) {
                 host.placement().getGpus().forEach(grant -> gpus.add(unseen(host.name(), grant, host.windowMs())));
             } else {
                 hold.getSeats().forEach(seat -> gpus.add(seen(host, seat)));
@@ -43,6 +54,10 @@ final class GpuFigures {
         report.setGpus(gpus);
         if (count != null || !gpus.isEmpty()) {
             addUp(report, gpus);
+        }
+        if (report.getGpuEnergyJoules() == null && totals != null && totals.getGpuEnergyJoules() != null) {
+            report.setGpuEnergyJoules(totals.getGpuEnergyJoules());
+            report.setGpuEnergyCoverage(null);
         }
     }
 
@@ -81,6 +96,25 @@ final class GpuFigures {
                 .setModel(grant.getModel())
                 .setSeconds(ms / 1000.0)
                 .setGpuHours(ms * requireNonNullElse(grant.getShare(), 1.0) / MS_PER_HOUR)
+                .build();
+    }
+
+    /** A GPU for which there are only the scheduler's own figures. */
+    private static GpuUsage listed(HostShare host, SchedulerGpu gpu) {
+        double seconds = requireNonNullElse(gpu.getSeconds(), host.windowMs() / 1000.0);
+        Percentages utilization = gpu.getUtilization();
+        return GpuUsage.newBuilder()
+                .setHost(host.name())
+                .setSchedulerId(gpu.getId())
+                .setModel(gpu.getModel())
+                .setSeconds(seconds)
+                .setGpuHours(seconds / 3600)
+                .setIdleGpuHours(utilization == null ? null : seconds / 3600 * (1 - utilization.getAvg() / 100))
+                .setEnergyJoules(gpu.getEnergyJoules())
+                .setEnergyMethod(gpu.getEnergyJoules() == null ? null : EnergyMethod.SCHEDULER)
+                .setMemoryPeakBytes(gpu.getMemoryPeakBytes())
+                .setUtilization(utilization)
+                .setMemoryUtilization(gpu.getMemoryUtilization())
                 .build();
     }
 

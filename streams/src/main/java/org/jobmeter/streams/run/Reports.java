@@ -13,6 +13,7 @@ import org.jobmeter.schemas.Job;
 import org.jobmeter.schemas.JobReport;
 import org.jobmeter.schemas.JobState;
 import org.jobmeter.schemas.Outcome;
+import org.jobmeter.schemas.SchedulerTotals;
 import org.jobmeter.schemas.state.Hold;
 import org.jobmeter.schemas.state.Run;
 import org.jobmeter.streams.measure.Amounts;
@@ -33,16 +34,33 @@ public final class Reports {
         Long endedMs = endedMs(run, holds);
         long presentMs = Math.max(
                 run.getToldMs(),
-                holds.stream().mapToLong(HostShare::throughMs).max().orElse(progressMs));
+                holds.stream().mapToLong(HostShare::throughMs).max().orElse(run.getImported() ? 0 : progressMs));
         long untilMs = requireNonNullElse(endedMs, presentMs);
         report.setEndedAt(endedMs == null ? null : Instant.ofEpochMilli(endedMs));
         Instant submitted = run.getJob().getSubmittedAt();
-        if (submitted != null) {
+        SchedulerTotals totals = report.getSchedulerTotals();
+        Double runSeconds = start == null && totals != null ? totals.getRunSeconds() : null;
+        if (submitted != null && untilMs > 0 && runSeconds == null) {
             long waitMs = (start == null ? untilMs : start.toEpochMilli()) - submitted.toEpochMilli();
             report.setWaitSeconds(Math.max(0, waitMs) / 1000.0);
         }
         if (start != null) {
             measure(report, new Allocation(run, start.toEpochMilli(), Math.max(start.toEpochMilli(), untilMs)), holds);
+        } else if (runSeconds != null) { // A file gave the run's length and not its times.
+            measure(report, new Allocation(run, 0, Math.round(runSeconds * 1000)), List.of());
+            report.getHostUsage().forEach(host -> {
+                host.setWindowStart(null);
+                host.setWindowEnd(null);
+            });
+        }
+        if (run.getImported() && endedMs == null && start != null && untilMs == start.toEpochMilli()) {
+            // The file shows it running, and not for how long.
+            report.setRunSeconds(null);
+            report.setCoreSeconds(null);
+            report.setGpuHours(null);
+        }
+        if (untilMs == 0) {
+            report.setEndedAt(null);
         }
         return report;
     }

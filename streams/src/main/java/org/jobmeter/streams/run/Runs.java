@@ -1,6 +1,7 @@
 package org.jobmeter.streams.run;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
 import java.util.ArrayList;
@@ -12,6 +13,7 @@ import org.apache.avro.Schema;
 import org.apache.avro.specific.SpecificRecordBase;
 import org.jobmeter.schemas.EventKind;
 import org.jobmeter.schemas.JobEvent;
+import org.jobmeter.schemas.JobState;
 import org.jobmeter.schemas.Outcome;
 import org.jobmeter.schemas.Placement;
 import org.jobmeter.schemas.RunId;
@@ -34,14 +36,22 @@ public final class Runs {
         long atMs = event.getAt().toEpochMilli();
         boolean finish = event.getKind() == EventKind.FINISHED;
         boolean latest = finish || (run.getOutcome() == null && atMs >= run.getToldMs());
-        run.setJob(latest ? filled(event.getJob(), run.getJob()) : filled(run.getJob(), event.getJob()));
+        if (!run.getJob().equals(event.getJob())) {
+            run.setJob(latest ? filled(event.getJob(), run.getJob()) : filled(run.getJob(), event.getJob()));
+        }
         if (latest) {
             run.setToldMs(atMs);
             boolean repeatsSubmission = event.getKind() == EventKind.SUBMITTED && event.getReason() == null;
-            run.setReason(repeatsSubmission ? run.getReason() : event.getReason());
+            run.setReason(
+                    repeatsSubmission || (finish && event.getReason() == null && run.getEndedMs() != null)
+                            ? run.getReason()
+                            : event.getReason());
         }
         run.setImported(run.getImported() && event.getImported());
         place(run, event);
+        if (!finish && event.getOutcome() != null && run.getEndedMs() == null) {
+            run.setOutcome(event.getOutcome());
+        }
         switch (event.getKind()) {
             case SUSPENDED -> run.setSuspendedMs(including(run.getSuspendedMs(), atMs));
             case RESUMED -> run.setResumedMs(including(run.getResumedMs(), atMs));
@@ -51,10 +61,14 @@ public final class Runs {
                 }
             }
             case FINISHED -> {
-                end(run, atMs, false);
                 Outcome outcome = requireNonNull(event.getOutcome());
-                Outcome known = run.getOutcome();
+                Outcome known =
+                        run.getEndedMs() == null ? null : run.getOutcome(); // How it stood midway is of no use now.
+                end(run, atMs, false);
                 run.setOutcome(known == null ? outcome : filled(outcome, known));
+                if (known != null && outcome.getState() == JobState.UNKNOWN) {
+                    requireNonNull(run.getOutcome()).setState(known.getState());
+                }
             }
             default -> {}
         }
@@ -68,6 +82,7 @@ public final class Runs {
     /** Every host has passed the end, and the scheduler has said how it ended. */
     public static boolean isComplete(Run run) {
         return run.getOutcome() != null
+                && run.getEndedMs() != null
                 && (run.getImported()
                         || Set.copyOf(run.getClosedHosts())
                                 .containsAll(Allocation.hosts(run).keySet()));
@@ -75,8 +90,8 @@ public final class Runs {
 
     private static void place(Run run, JobEvent event) {
         Placement placement = event.getPlacement();
-        Instant start = event.getJob().getStartedAt();
-        if (placement == null || start == null) {
+        Instant start = requireNonNullElse(event.getJob().getStartedAt(), Instant.EPOCH);
+        if (placement == null) {
             return;
         }
         boolean resize = event.getKind() == EventKind.RESIZED;
@@ -86,7 +101,19 @@ public final class Runs {
             tenures.add(new Tenure(fromMs, placement));
             tenures.sort(Comparator.comparingLong(Tenure::getFromMs));
             run.setTenures(tenures);
+        } else if (event.getImported() && !resize) { // Each file knows some of it.
+            Placement known = tenures.get(0).getPlacement();
+            tenures.get(0)
+                    .setPlacement(
+                            detail(placement) > detail(known) ? filled(placement, known) : filled(known, placement));
         }
+    }
+
+    private static long detail(Placement placement) {
+        return placement.getHosts().stream()
+                .flatMap(host -> host.getGpus().stream())
+                .mapToLong(gpu -> gpu.getId() == null ? 1 : 2)
+                .sum();
     }
 
     private static List<Long> including(List<Long> times, long atMs) {
