@@ -49,7 +49,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Figures worked out by hand. A simulated GPU draws 70 W, and 630 W more at full load. */
+/** Figures worked out apart from the code. A simulated GPU draws 70 W, and 630 W more at full load. */
 class AccountingRulesTest {
     private static final Offset<Double> MILLIJOULES = within(0.005);
     private static final long GIB = 1L << 30;

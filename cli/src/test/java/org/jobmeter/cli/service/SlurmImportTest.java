@@ -136,6 +136,7 @@ class SlurmImportTest {
                 CLEAN.replace("|", ";").replace("T0", " 0"),
                 CLEAN.replaceAll("([^|\n]*,[^|\n]*)", "\"$1\"").replace("|", ","),
                 "\uFEFF$ sacct -P -o JobID,JobName\nMy jobs\n\n" + CLEAN.replace("\n", "\r\n\r\n"),
+                CLEAN.replace("COMPLETED", "Completed"),
                 CLEAN + CLEAN);
     }
 

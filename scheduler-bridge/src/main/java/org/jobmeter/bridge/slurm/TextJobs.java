@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -43,6 +44,7 @@ final class TextJobs {
     static Stream<JobEvent> events(String cluster, TextRow row, List<TextRow> steps, UnaryOperator<Placement> detail) {
         Set<String> flags = Set.of(requireNonNullElse(row.text("state"), "")
                 .replaceFirst("[ +].*", "")
+                .toUpperCase(Locale.ROOT)
                 .replaceFirst("^OUT_OF_ME.*", "OUT_OF_MEMORY"));
         boolean live =
                 !Collections.disjoint(flags, Set.of("PENDING", "RUNNING", "SUSPENDED", "CONFIGURING", "COMPLETING"));
