@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
+import static org.awaitility.Awaitility.await;
 import static org.jobmeter.cli.Testbed.awaitRuns;
 import static org.jobmeter.cli.Testbed.awaitState;
 import static org.jobmeter.cli.Testbed.sbatch;
@@ -154,8 +155,11 @@ class SlurmIT extends ProgramTestBase {
         slurm("scontrol", "suspend", requeued);
         jobmeter.awaitJobs(jobs -> jobs.stream().anyMatch(job -> job.getState() == JobState.SUSPENDED));
         slurm("scontrol", "resume", requeued);
+        jobmeter.awaitJobs(jobs -> jobs.stream().noneMatch(job -> job.getState() == JobState.SUSPENDED));
         slurm("scontrol", "requeue", requeued);
         awaitState(requeued, "PENDING");
+        jobmeter.awaitJobs(jobs -> jobs.stream().anyMatch(job -> job.getAttempt() == 2));
+        Thread.sleep(1000); // Slurm's times are whole seconds.
         slurm("scontrol", "update", "job=" + requeued, "StartTime=now");
 
         List<JobReport> attempts = awaitRuns(jobmeter, requeued, 2);
@@ -218,11 +222,16 @@ class SlurmIT extends ProgramTestBase {
 
         assertThat(report.getGpuHours()).isCloseTo(0.75 * windowSeconds(report) / 3600, within(1e-9));
         assertThat(report.getGpus()).extracting(GpuUsage::getUuid).containsExactly("GPU-minor0");
-        Story story = Json.read(
-                jobmeter.start("why", waiting, "--format", "json").succeeds().out(), Story.class);
-        assertThat(story.waits()).extracting(Story.Wait::reason).contains("Resources");
-        assertThat(story.meanwhile().gpus()).isCloseTo(4, within(1e-9));
-        assertThat(List.of(story.meanwhile().free(), story.meanwhile().held_idle()))
-                .allSatisfy(gpus -> assertThat(gpus).isStrictlyBetween(0.0, 4.0));
+        await().atMost(Program.PATIENCE).untilAsserted(() -> {
+            Story story = Json.read(
+                    jobmeter.start("why", waiting, "--format", "json")
+                            .succeeds()
+                            .out(),
+                    Story.class);
+            assertThat(story.waits()).extracting(Story.Wait::reason).contains("Resources");
+            assertThat(story.meanwhile().gpus()).isCloseTo(4, within(1e-9));
+            assertThat(List.of(story.meanwhile().free(), story.meanwhile().held_idle()))
+                    .allSatisfy(gpus -> assertThat(gpus).isStrictlyBetween(0.0, 4.0));
+        });
     }
 }
