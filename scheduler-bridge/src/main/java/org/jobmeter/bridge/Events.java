@@ -5,8 +5,11 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jobmeter.schemas.EventKind;
+import org.jobmeter.schemas.HostName;
+import org.jobmeter.schemas.HostPlacement;
 import org.jobmeter.schemas.Job;
 import org.jobmeter.schemas.JobEvent;
 import org.jobmeter.schemas.JobState;
@@ -25,6 +28,18 @@ public final class Events {
     public static JobEvent finished(Instant at, Job job, @Nullable Placement placement, Outcome outcome) {
         JobEvent event = of(EventKind.FINISHED, at, job, placement);
         event.setOutcome(outcome);
+        return event;
+    }
+
+    public static JobEvent resized(Instant at, Job job, Placement before, Placement after) {
+        Set<String> kept = after.getHosts().stream()
+                .map(host -> HostName.shortName(host.getHost()))
+                .collect(Collectors.toSet());
+        JobEvent event = of(EventKind.RESIZED, at, job, after);
+        event.setReleasedHosts(before.getHosts().stream()
+                .map(HostPlacement::getHost)
+                .filter(host -> !kept.contains(HostName.shortName(host)))
+                .toList());
         return event;
     }
 

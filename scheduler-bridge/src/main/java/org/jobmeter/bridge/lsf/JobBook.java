@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -17,9 +18,11 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jobmeter.bridge.Events;
 import org.jobmeter.schemas.EventKind;
+import org.jobmeter.schemas.HostName;
 import org.jobmeter.schemas.Job;
 import org.jobmeter.schemas.JobEvent;
 import org.jobmeter.schemas.JobState;
+import org.jobmeter.schemas.Placement;
 import org.jobmeter.schemas.RunId;
 import org.jspecify.annotations.Nullable;
 
@@ -132,6 +135,22 @@ final class JobBook {
                             job.job(site),
                             job.placement(site))));
         }
+    }
+
+    /** A live run that bjobs shows on other slots than the last time has been resized. */
+    void compare(LsfJob job, LsfJob listed, Instant at) {
+        if (!job.listedSlots.isEmpty() && !job.listedSlots.equals(listed.slots)) {
+            tell(job);
+            Placement before = requireNonNull(job.placement(site));
+            Map<String, String> spellings = new HashMap<>();
+            job.slots.keySet().forEach(host -> spellings.put(HostName.shortName(host), host));
+            job.slots.clear();
+            listed.slots.forEach(
+                    (host, count) -> job.slots.put(spellings.getOrDefault(HostName.shortName(host), host), count));
+            job.gpus.putAll(listed.gpus);
+            events.accept(Events.resized(at, job.job(site), before, requireNonNull(job.placement(site))));
+        }
+        job.listedSlots = listed.slots;
     }
 
     /** The caller has ended the run. */

@@ -131,6 +131,9 @@ public final class Lsf implements EventSource {
 
     private void annotate(LsfJob known, LsfJob listed, Instant now) {
         known.gpuOptions = known.gpuOptions == null ? listed.gpuOptions : known.gpuOptions;
+        if (isSameLiveRun(known, listed) && !listed.slots.isEmpty()) {
+            book.compare(known, listed, now);
+        }
         if (listed.state == JobState.PENDING && listed.reason != null) {
             book.await(known, listed.reason, now);
         } else if (known.startedAt != null
@@ -141,6 +144,15 @@ public final class Lsf implements EventSource {
                         .containsAll(listed.gpus.keySet())) {
             known.gpus.putAll(listed.gpus);
         }
+    }
+
+    /** bjobs may give the start only to the minute. */
+    private static boolean isSameLiveRun(LsfJob known, LsfJob listed) {
+        return known.endedAt == null
+                && listed.endedAt == null
+                && known.startedAt != null
+                && (known.startedAt.equals(listed.startedAt)
+                        || known.startedAt.truncatedTo(ChronoUnit.MINUTES).equals(listed.startedAt));
     }
 
     /** A site can keep types of record out of its log, so an end that only bjobs tells of is taken after a while. */

@@ -96,6 +96,8 @@ final class LsfJob {
 
     final Map<String, Integer> slots = new LinkedHashMap<>();
     final Map<String, List<GpuGrant>> gpus = new LinkedHashMap<>();
+    /** As bjobs last showed them, which need not be how the log counts them. */
+    Map<String, Integer> listedSlots = Map.of();
 
     JobState state = JobState.PENDING;
 

@@ -6,12 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import org.jobmeter.bridge.Events;
 import org.jobmeter.schemas.EventKind;
-import org.jobmeter.schemas.HostPlacement;
 import org.jobmeter.schemas.Job;
 import org.jobmeter.schemas.JobEvent;
 import org.jobmeter.schemas.JobState;
@@ -158,13 +155,7 @@ final class Tracked {
     }
 
     private void resize(Instant at, Placement now, Consumer<JobEvent> events) {
-        Set<String> kept = now.getHosts().stream().map(HostPlacement::getHost).collect(Collectors.toSet());
-        JobEvent event = Events.of(EventKind.RESIZED, notBeforeStart(at), job, now);
-        event.setReleasedHosts(requireNonNull(placement).getHosts().stream()
-                .map(HostPlacement::getHost)
-                .filter(host -> !kept.contains(host))
-                .toList());
-        events.accept(event);
+        events.accept(Events.resized(notBeforeStart(at), job, requireNonNull(placement), now));
         placement = now;
         resizedAt = at;
     }

@@ -2,6 +2,7 @@ package org.jobmeter.bridge.lsf;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.jobmeter.bridge.lsf.SyntheticLsf.requeued;
 import static org.jobmeter.bridge.lsf.SyntheticLsf.row;
 import static org.jobmeter.bridge.lsf.SyntheticLsf.started;
@@ -23,10 +24,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jobmeter.schemas.EventKind;
 import org.jobmeter.schemas.GpuGrant;
+import org.jobmeter.schemas.JobEvent;
 import org.jobmeter.schemas.Json;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The live bridge against a synthetic log and a scripted bjobs. The clock stands at T0 + 20. */
 class LsfTest {
@@ -90,6 +95,26 @@ class LsfTest {
         rows = List.of(row(1, "RUN", T0, T0 + 5, 0, "GPU_ALLOC", "node1:2,3,2,3"));
         assertThat(poll(bridge)).containsExactly("1 STARTED 5 gpu2 gpu3");
         assertThat(bridge.liveRuns()).containsExactly("c/1/" + T0 + "/" + (T0 + 5));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aRunThatBjobsShowsOnOtherSlotsIsResized(boolean withLog) throws IOException {
+        Lsf bridge = bridge(withLog ? append(submitted(1, T0, "a") + started(1, 0, T0 + 5, ONE_GPU)) : null);
+        List<JobEvent> told = new ArrayList<>();
+        for (String hosts : List.of("node1", "node1", "node1:4*node2", "4*node2", "4*node2", "")) {
+            String gpus = (hosts.contains("node1") ? "node1:2;" : "") + (hosts.contains("node2") ? "node2:0,1" : "");
+            rows = List.of(row(1, "RUN", T0, T0 + 5, 0, "EXEC_HOST", hosts, "GPU_ALLOC", gpus));
+            bridge.poll(Instant.ofEpochSecond(T0), told::addAll);
+        }
+
+        assertThat(told)
+                .filteredOn(event -> event.getKind() == EventKind.RESIZED)
+                .extracting(
+                        event -> event.getPlacement().getCores(),
+                        event -> event.getPlacement().getGpuCount(),
+                        JobEvent::getReleasedHosts)
+                .containsExactly(tuple(5, 3, List.of()), tuple(4, 2, List.of("node1")));
     }
 
     @Test
