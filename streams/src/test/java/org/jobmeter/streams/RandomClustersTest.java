@@ -26,6 +26,7 @@ import org.jobmeter.simulator.Truth;
 import org.jobmeter.simulator.Workload;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Properties that hold for every cluster. -Dseeds=N tries more of them. */
 class RandomClustersTest {
@@ -133,6 +134,7 @@ class RandomClustersTest {
 
     @ParameterizedTest
     @MethodSource("seeds")
+    @ValueSource(longs = {19, 25}) // A census ends a run that its node still shows.
     void theFinalFiguresDoNotDependOnDuplicatesDelayOrInterleaving(long seed) {
         Delivery delivery = new Delivery(faulty(seed), Duration.ofSeconds(2 + seed % 9));
         Pipeline prompt = Pipeline.of(delivery.prompt());

@@ -57,7 +57,10 @@ final class Edges {
     private void decideStart(Hold hold, @Nullable Hold predecessor, List<Moment> ahead) {
         Edge start = hold.getStart();
         Edge before = predecessor == null ? null : predecessor.getEnd();
-        if (before != null && before.getAtMs() == null && !before.getInferred()) {
+        if (before != null && before.getInferred()) {
+            before = null; // Its census may as well come after this start has been decided.
+        }
+        if (before != null && before.getAtMs() == null) {
             return;
         }
         long notBeforeMs = before == null ? 0 : requireNonNullElse(before.getAtMs(), 0L);
@@ -151,13 +154,18 @@ final class Edges {
         edge.setMethod(method);
     }
 
-    /** Whether it is known for good who held what up to this reading. */
-    boolean areKnownUpTo(Moment moment) {
+    /** Whether it is known for good who held what up to the first of these readings. */
+    boolean areKnownUpTo(List<Moment> ahead) {
+        Moment moment = ahead.get(0);
         if (moment.atMs() > progressMs && !last) {
             return false;
         }
         for (Hold hold : holds) {
-            if (blocks(hold, hold.getStart(), moment) || blocks(hold, hold.getEnd(), moment)) {
+            Edge end = hold.getEnd();
+            // Only the next reading tells whether the newest is where an inferred end lies.
+            boolean mayEndHere =
+                    !last && ahead.size() == 1 && end != null && end.getInferred() && end.getAtMs() == null;
+            if (mayEndHere || blocks(hold, hold.getStart(), moment) || blocks(hold, end, moment)) {
                 return false;
             }
         }

@@ -63,7 +63,7 @@ public final class HostAccount {
             List<Moment> ahead = readings.subList(next, readings.size());
             edges.decide(ahead);
             Moment moment = ahead.get(0);
-            if (!edges.areKnownUpTo(moment)) {
+            if (!edges.areKnownUpTo(ahead)) {
                 return;
             }
             List<Hold> touched = holds.stream()
