@@ -11,6 +11,7 @@
   <modules>
     <module>schemas</module>
     <module>collector</module>
+    <module>node</module>
     <module>scheduler-bridge</module>
     <module>simulator</module>
     <module>streams</module>
@@ -174,6 +175,28 @@
             </java>
           </configuration>
         </plugin>
+        <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.8.1</version>
+          <executions>
+            <execution>
+              <!-- The launcher needs nothing outside target. The class path is written last, and dates the build. -->
+              <phase>package</phase>
+              <goals>
+                <goal>copy-dependencies</goal>
+                <goal>build-classpath</goal>
+              </goals>
+              <configuration>
+                <includeScope>runtime</includeScope>
+                <stripVersion>true</stripVersion>
+                <outputDirectory>${project.build.directory}/lib</outputDirectory>
+                <prefix>LIB</prefix>
+                <regenerateFile>true</regenerateFile>
+                <outputFile>${project.build.directory}/classpath</outputFile>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
       </plugins>
     </pluginManagement>
   </build>
@@ -182,6 +205,9 @@
     <profile>
       <!-- Spotless and Error Prone on all code, NullAway on the source. -->
       <id>lint</id>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -199,7 +225,6 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs combine.children="append">
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>

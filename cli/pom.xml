@@ -13,7 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>org.jobmeter</groupId>
-      <artifactId>jobmeter-collector</artifactId>
+      <artifactId>jobmeter-node</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -42,19 +42,9 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
-    </dependency>
-    <dependency>
       <groupId>me.tongfei</groupId>
       <artifactId>progressbar</artifactId>
       <version>0.10.1</version>
-    </dependency>
-    <dependency>
-      <groupId>org.jline</groupId>
-      <artifactId>jline-terminal</artifactId>
-      <version>3.30.6</version>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>
@@ -127,24 +117,12 @@
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.8.1</version>
-        <executions>
-          <execution>
-            <!-- The launcher needs nothing outside target. The class path is written last, and dates the build. -->
-            <phase>package</phase>
-            <goals>
-              <goal>copy-dependencies</goal>
-              <goal>build-classpath</goal>
-            </goals>
-            <configuration>
-              <includeScope>runtime</includeScope>
-              <outputDirectory>${project.build.directory}/lib</outputDirectory>
-              <prefix>LIB</prefix>
-              <regenerateFile>true</regenerateFile>
-              <outputFile>${project.build.directory}/classpath</outputFile>
-            </configuration>
-          </execution>
-        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <outputDirectory>${project.build.directory}/lib</outputDirectory>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>

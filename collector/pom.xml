@@ -22,11 +22,6 @@
       <version>5.19.1</version>
     </dependency>
     <dependency>
-      <groupId>de.siegmar</groupId>
-      <artifactId>fastcsv</artifactId>
-      <version>4.4.0</version>
-    </dependency>
-    <dependency>
       <groupId>org.jobmeter</groupId>
       <artifactId>jobmeter-schemas</artifactId>
       <version>${project.version}</version>

@@ -16,8 +16,9 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jobmeter.cli.service.PrivatePipeline;
 import org.jobmeter.cli.service.Replay;
-import org.jobmeter.cli.service.Services;
-import org.jobmeter.cli.settings.Settings;
+import org.jobmeter.cli.service.Site;
+import org.jobmeter.node.Services;
+import org.jobmeter.node.settings.Settings;
 import org.jobmeter.streams.Rules;
 
 /** The error of a job's GPU energy on real traces: jobmeter's, and that of mean power times time on the same jobs. */
@@ -108,10 +109,10 @@ public final class Accuracy {
                 trials.forEach(trial -> trial.window().records(standsStill).forEach(records)));
         Map<String, Double> joules = new HashMap<>();
         try (Services services = new Services()) {
-            Rules defaults = new Settings(
+            Rules defaults = new Site(new Settings(
                             Map.of(),
                             Map.of("HOME", services.temporaryDirectory().toString()),
-                            null)
+                            null))
                     .rules(true);
             replay.through(new PrivatePipeline(services, defaults))
                     .forEach(report -> joules.put(report.getJobId(), requireNonNull(report.getGpuEnergyJoules())));

@@ -3,8 +3,11 @@ package org.jobmeter.cli;
 import java.nio.file.Path;
 import org.jobmeter.bridge.EventSource;
 import org.jobmeter.cli.service.Parts;
-import org.jobmeter.cli.settings.Setting;
-import org.jobmeter.cli.settings.WrongUsage;
+import org.jobmeter.node.ServiceCommand;
+import org.jobmeter.node.Services;
+import org.jobmeter.node.settings.Setting;
+import org.jobmeter.node.settings.Settings;
+import org.jobmeter.node.settings.WrongUsage;
 import org.jobmeter.schemas.Recording;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -21,16 +24,16 @@ final class BridgeCommand extends ServiceCommand {
     Path record;
 
     @Override
-    String start(Parts parts) throws InterruptedException {
+    protected String start(Settings settings, Services services) throws InterruptedException {
+        Parts parts = new Parts(settings, services);
         EventSource source = parts.eventSource(scheduler
-                .chosen(parts.settings())
+                .chosen(settings)
                 .orElseThrow(() -> new WrongUsage("say which scheduler to follow: --scheduler slurm, lsf or none")));
         Path file = record;
-        parts.services()
-                .await(
-                        file == null
-                                ? parts.bridge(source, parts.settings().requiredKafka())
-                                : parts.bridge(source, () -> Recording.create(file), null));
-        return "following cluster " + parts.settings().name(Setting.CLUSTER);
+        services.await(
+                file == null
+                        ? parts.bridge(source, settings.requiredKafka())
+                        : parts.bridge(source, () -> Recording.create(file), null));
+        return "following cluster " + settings.name(Setting.CLUSTER);
     }
 }

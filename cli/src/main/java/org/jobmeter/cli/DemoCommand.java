@@ -16,9 +16,11 @@ import org.jobmeter.cli.run.MeteredCommand;
 import org.jobmeter.cli.service.Parts;
 import org.jobmeter.cli.service.PrivatePipeline;
 import org.jobmeter.cli.service.Replay;
-import org.jobmeter.cli.service.Services;
-import org.jobmeter.cli.settings.Setting;
-import org.jobmeter.cli.settings.Settings;
+import org.jobmeter.cli.service.Site;
+import org.jobmeter.node.Program;
+import org.jobmeter.node.Services;
+import org.jobmeter.node.settings.Setting;
+import org.jobmeter.node.settings.Settings;
 import org.jobmeter.reports.JobList;
 import org.jobmeter.reports.TextReport;
 import org.jobmeter.reports.UsagePage;
@@ -42,7 +44,7 @@ import picocli.CommandLine.Mixin;
         name = "demo",
         description =
                 "Measures a small real job here, and a simulated cluster's day, through embedded Kafka and PostgreSQL.")
-final class DemoCommand extends BaseCommand {
+final class DemoCommand extends PartsCommand {
     /** Holds a buffer of 128 MiB, and keeps a core busy for a few seconds. */
     private static final List<String> JOB =
             List.of("sh", "-c", "dd if=/dev/zero bs=128M count=6 2>/dev/null | sha256sum >/dev/null");
@@ -52,7 +54,7 @@ final class DemoCommand extends BaseCommand {
     private static final int LISTED = 8;
 
     @Mixin
-    Output output = new Output();
+    ReportOutput output = new ReportOutput();
 
     @Override
     int run(Parts parts) throws InterruptedException {
@@ -62,7 +64,7 @@ final class DemoCommand extends BaseCommand {
         Path directory = services.temporaryDirectory();
         Path recording = directory.resolve("recording");
         System.err.println("Measuring a real job: " + JOB.get(2));
-        MeteredCommand job = new MeteredCommand(settings.node(), List.of(), null);
+        MeteredCommand job = new MeteredCommand(settings, List.of(), null);
         job.record(JOB, recording);
         if (job.exitCode().orElseThrow() != 0) {
             return job.exitCode().orElseThrow();
@@ -75,7 +77,7 @@ final class DemoCommand extends BaseCommand {
         Replay replay = new Replay();
         replay.add(records -> Recording.read(recording, records));
         replay.add(new Delivery(cluster, Duration.ofHours(1)).prompt()::forEach);
-        PrivatePipeline pipeline = new PrivatePipeline(services, settings.rules(true));
+        PrivatePipeline pipeline = new PrivatePipeline(services, new Site(settings).rules(true));
         Database database = services.own(EmbeddedPostgres.start(directory.resolve("postgresql")))
                 .database();
         replay.through(pipeline);
@@ -83,9 +85,9 @@ final class DemoCommand extends BaseCommand {
 
         Queries queries = new Queries(database);
         List<JobReport> reports = new ArrayList<>();
-        queries.jobs(new Queries.Filter(null, null, null), null, output.isJson(), reports::add);
-        if (output.isJson()) {
-            output.print(reports, zone, Jobmeter.OUT);
+        queries.jobs(new Queries.Filter(null, null, null), null, output.isData(), reports::add);
+        if (output.isData()) {
+            output.print(reports, zone, Program.OUT);
         } else {
             show(cluster, reports, queries.usage(Usage.By.PROJECT, dayStart, dayEnd, SIMULATED), zone);
         }
@@ -111,7 +113,7 @@ final class DemoCommand extends BaseCommand {
                 .toList();
         JobReport widest = Collections.max(
                 simulated, Comparator.comparingInt(report -> report.getGpus().size()));
-        PrintStream out = Jobmeter.OUT;
+        PrintStream out = Program.OUT;
         out.println("\n== A real job, measured on this machine just now\n");
         reports.stream()
                 .filter(report -> report.getScheduler() == Scheduler.LOCAL)

@@ -6,8 +6,9 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import org.jobmeter.cli.service.Parts;
-import org.jobmeter.cli.settings.Settings;
-import org.jobmeter.cli.settings.WrongUsage;
+import org.jobmeter.node.Program;
+import org.jobmeter.node.settings.Settings;
+import org.jobmeter.node.settings.WrongUsage;
 import org.jobmeter.reports.JobList;
 import org.jobmeter.schemas.JobReport;
 import org.jobmeter.store.Queries;
@@ -18,7 +19,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "jobs", description = "Lists jobs, the last submitted first.")
-final class JobsCommand extends BaseCommand {
+final class JobsCommand extends PartsCommand {
     private static final int TEXT_LIMIT = 100;
 
     @Parameters(paramLabel = "JOB", arity = "0..1", description = "Only the runs of this job or array.")
@@ -40,7 +41,7 @@ final class JobsCommand extends BaseCommand {
     Integer limit;
 
     @Mixin
-    Output output = new Output();
+    ReportOutput output = new ReportOutput();
 
     @Override
     int run(Parts parts) throws InterruptedException {
@@ -50,13 +51,13 @@ final class JobsCommand extends BaseCommand {
         Settings settings = parts.settings();
         ZoneId zone = settings.zone();
         Queries.Filter filter = new Queries.Filter(settings.chosenCluster(), user, job);
-        if (output.isJson()) {
-            parts.queries().jobs(filter, limit, true, report -> output.print(List.of(report), zone, Jobmeter.OUT));
+        if (output.isData()) {
+            parts.queries().jobs(filter, limit, true, report -> output.print(List.of(report), zone, Program.OUT));
             return 0;
         }
         List<JobReport> reports = new ArrayList<>();
         parts.queries().jobs(filter, requireNonNullElse(limit, TEXT_LIMIT), false, reports::add);
-        Jobmeter.OUT.print(JobList.of(reports, zone));
+        Program.OUT.print(JobList.of(reports, zone));
         if (limit == null && reports.size() == TEXT_LIMIT) {
             System.err.println("These are the latest " + TEXT_LIMIT + ". --limit shows more.");
         }

@@ -17,10 +17,12 @@ import org.jobmeter.cli.service.Import;
 import org.jobmeter.cli.service.Parts;
 import org.jobmeter.cli.service.PrivatePipeline;
 import org.jobmeter.cli.service.Replay;
-import org.jobmeter.cli.settings.Setting;
-import org.jobmeter.cli.settings.Settings;
-import org.jobmeter.cli.settings.WrongUsage;
+import org.jobmeter.cli.service.Site;
 import org.jobmeter.collector.log.GpuLog;
+import org.jobmeter.node.Program;
+import org.jobmeter.node.settings.Setting;
+import org.jobmeter.node.settings.Settings;
+import org.jobmeter.node.settings.WrongUsage;
 import org.jobmeter.schemas.Failure;
 import org.jobmeter.schemas.JobReport;
 import org.jobmeter.schemas.Recording;
@@ -32,7 +34,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "replay", description = "Prints a report for each run in files that a site already has.")
-final class ReplayCommand extends BaseCommand {
+final class ReplayCommand extends PartsCommand {
     @Option(
             names = "--lsf",
             paramLabel = "FILE",
@@ -75,7 +77,7 @@ final class ReplayCommand extends BaseCommand {
     boolean store;
 
     @Mixin
-    Output output = new Output();
+    ReportOutput output = new ReportOutput();
 
     @Override
     int run(Parts parts) throws InterruptedException {
@@ -90,7 +92,7 @@ final class ReplayCommand extends BaseCommand {
         ZoneId zone = settings.zone();
         long runs = hasSamples
                 ? throughPipeline(parts, files)
-                : files.report(reports -> output.print(reports, zone, Jobmeter.OUT), database(parts));
+                : files.report(reports -> output.print(reports, zone, Program.OUT), database(parts));
         if (!saved.isEmpty()) {
             System.err.println("Runs: " + runs
                     + new TreeMap<>(remarks.counts())
@@ -112,7 +114,7 @@ final class ReplayCommand extends BaseCommand {
     private List<SavedFile> savedFiles(Settings settings, Remarks remarks) {
         List<SavedFile> files = new ArrayList<>();
         LsfTimes times = new LsfTimes(settings.zone(), year, Clock.systemUTC(), remarks);
-        lsfFiles.forEach(file -> files.add(new LsfFile(rereadable(file), settings.lsfSite(), times)));
+        lsfFiles.forEach(file -> files.add(new LsfFile(rereadable(file), new Site(settings).lsfSite(), times)));
         slurmFiles.forEach(file -> files.add(new SlurmFile(
                 rereadable(file), settings.name(Setting.CLUSTER), sacctColumns, settings.zone(), remarks)));
         return files;
@@ -120,7 +122,7 @@ final class ReplayCommand extends BaseCommand {
 
     private long throughPipeline(Parts parts, Import files) throws InterruptedException {
         Settings settings = parts.settings();
-        Rules rules = settings.rules(true);
+        Rules rules = new Site(settings).rules(true);
         Replay replay = new Replay();
         recordings.forEach(file -> replay.add(records -> Recording.read(rereadable(file), records)));
         for (String log : gpuLogs) {
@@ -136,7 +138,7 @@ final class ReplayCommand extends BaseCommand {
             throw new Failure("there are no readings and no jobs in these files");
         }
         List<JobReport> reports = replay.through(new PrivatePipeline(parts.services(), rules));
-        output.print(reports, settings.zone(), Jobmeter.OUT);
+        output.print(reports, settings.zone(), Program.OUT);
         if (store) {
             replay.store(reports, parts.database(false));
         }

@@ -16,7 +16,9 @@ import org.jobmeter.cli.run.MeteredCommand;
 import org.jobmeter.cli.service.Parts;
 import org.jobmeter.cli.service.PrivatePipeline;
 import org.jobmeter.cli.service.Replay;
-import org.jobmeter.cli.settings.Settings;
+import org.jobmeter.cli.service.Site;
+import org.jobmeter.node.Program;
+import org.jobmeter.node.settings.Settings;
 import org.jobmeter.schemas.Failure;
 import org.jobmeter.schemas.JobReport;
 import org.jobmeter.schemas.Recording;
@@ -33,7 +35,7 @@ import picocli.CommandLine.Parameters;
             "Runs a command and measures it with all its children.",
             "Its streams, signals and exit code are passed on. The report goes to standard error."
         })
-final class RunCommand extends BaseCommand {
+final class RunCommand extends PartsCommand {
     @Option(
             names = "--gpus",
             split = ",",
@@ -60,7 +62,7 @@ final class RunCommand extends BaseCommand {
     Path profile;
 
     @Mixin
-    Output output = new Output();
+    ReportOutput output = new ReportOutput();
 
     @Parameters(arity = "1..*", paramLabel = "COMMAND", description = "The command and its arguments, after --.")
     List<String> command = new ArrayList<>();
@@ -69,11 +71,10 @@ final class RunCommand extends BaseCommand {
     int run(Parts parts) {
         Settings settings = parts.settings();
         ZoneId zone = settings.zone();
-        Rules rules = settings.rules(true);
+        Rules rules = new Site(settings).rules(true);
         PrintStream out = file == null ? System.err : parts.services().own(open(file));
         Path recording = record == null ? newRecording() : record;
-        MeteredCommand metered =
-                new MeteredCommand(settings.node(), gpus, profile == null ? null : Profile.read(profile));
+        MeteredCommand metered = new MeteredCommand(settings, gpus, profile == null ? null : Profile.read(profile));
         AtomicBoolean keep = new AtomicBoolean(record != null);
         parts.services().own(() -> {
             if (!keep.get()) {
@@ -84,7 +85,7 @@ final class RunCommand extends BaseCommand {
             metered.record(MeteredCommand.lastWords(command.size()), recording);
             report(parts, rules, recording, zone, out);
         } catch (InterruptedException | RuntimeException e) {
-            int failed = Jobmeter.explain(e);
+            int failed = Program.explain(e);
             if (metered.exitCode().isEmpty()) {
                 return failed;
             }

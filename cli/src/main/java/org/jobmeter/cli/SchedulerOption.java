@@ -2,8 +2,8 @@ package org.jobmeter.cli;
 
 import java.util.Optional;
 import org.jobmeter.cli.service.Parts;
-import org.jobmeter.cli.settings.Setting;
-import org.jobmeter.cli.settings.Settings;
+import org.jobmeter.node.settings.Setting;
+import org.jobmeter.node.settings.Settings;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

@@ -6,9 +6,11 @@ import java.util.concurrent.CompletableFuture;
 import org.jobmeter.bridge.Bridge;
 import org.jobmeter.cli.service.EmbeddedKafka;
 import org.jobmeter.cli.service.Parts;
-import org.jobmeter.cli.service.Services;
-import org.jobmeter.cli.settings.Setting;
-import org.jobmeter.cli.settings.Settings;
+import org.jobmeter.node.Collecting;
+import org.jobmeter.node.ServiceCommand;
+import org.jobmeter.node.Services;
+import org.jobmeter.node.settings.Setting;
+import org.jobmeter.node.settings.Settings;
 import org.jobmeter.schemas.Kafka;
 import org.jobmeter.store.Database;
 import picocli.CommandLine.Command;
@@ -25,9 +27,8 @@ final class StandaloneCommand extends ServiceCommand {
     SchedulerOption scheduler = new SchedulerOption();
 
     @Override
-    String start(Parts parts) throws InterruptedException {
-        Settings settings = parts.settings();
-        Services services = parts.services();
+    protected String start(Settings settings, Services services) throws InterruptedException {
+        Parts parts = new Parts(settings, services);
         Parts.SchedulerName name = scheduler.chosen(settings).orElse(Parts.SchedulerName.NONE);
         parts.home().claim("standalone", services);
         Database database = parts.database(true);
@@ -39,7 +40,8 @@ final class StandaloneCommand extends ServiceCommand {
         services.await(parts.account(kafka, partitions));
         CompletableFuture<Void> storing = parts.store(kafka, database);
         CompletableFuture<Bridge> bridge = parts.bridge(parts.eventSource(name), kafka);
-        parts.collect(kafka, () -> Optional.ofNullable(bridge.getNow(null)).ifPresent(Bridge::nudge));
+        new Collecting(settings, services)
+                .toKafka(kafka, () -> Optional.ofNullable(bridge.getNow(null)).ifPresent(Bridge::nudge));
         services.await(storing);
         services.await(bridge);
         return "measuring %s with scheduler %s; data in %s"

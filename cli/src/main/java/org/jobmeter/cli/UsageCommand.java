@@ -7,10 +7,12 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeParseException;
+import java.util.List;
 import org.jobmeter.cli.service.Parts;
-import org.jobmeter.cli.settings.WrongUsage;
+import org.jobmeter.node.Output;
+import org.jobmeter.node.Program;
+import org.jobmeter.node.settings.WrongUsage;
 import org.jobmeter.reports.UsagePage;
-import org.jobmeter.schemas.Json;
 import org.jobmeter.store.Usage;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -18,7 +20,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "usage", description = "GPU-hours and energy for a period, with the ledger's reconciliation.")
-final class UsageCommand extends BaseCommand {
+final class UsageCommand extends PartsCommand {
     private static final long LEDGER_PERIOD_SECONDS = 15 * 60;
 
     @Option(
@@ -55,7 +57,7 @@ final class UsageCommand extends BaseCommand {
             throw new WrongUsage("--to must be after --from");
         }
         Usage usage = parts.queries().usage(by, start, end, parts.settings().chosenCluster());
-        Jobmeter.OUT.print(output.isJson() ? Json.write(usage) + "\n" : UsagePage.of(usage, zone));
+        Program.OUT.print(output.show(List.of(usage), () -> UsagePage.of(usage, zone)));
         return 0;
     }
 

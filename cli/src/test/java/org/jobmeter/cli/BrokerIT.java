@@ -24,8 +24,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.jobmeter.cli.service.EmbeddedKafka;
-import org.jobmeter.cli.service.Services;
-import org.jobmeter.cli.settings.Settings;
+import org.jobmeter.cli.service.Site;
 import org.jobmeter.collector.Collector;
 import org.jobmeter.collector.Node;
 import org.jobmeter.collector.NodeClock;
@@ -34,6 +33,8 @@ import org.jobmeter.collector.job.Jobs;
 import org.jobmeter.collector.job.NodePaths;
 import org.jobmeter.collector.spool.Sender;
 import org.jobmeter.collector.spool.Spool;
+import org.jobmeter.node.Services;
+import org.jobmeter.node.settings.Settings;
 import org.jobmeter.schemas.JobReport;
 import org.jobmeter.schemas.Kafka;
 import org.jobmeter.schemas.KafkaPublisher;
@@ -99,8 +100,8 @@ class BrokerIT {
     }
 
     private void account(Cluster cluster, Consumer<JobReport> complete) {
-        Rules rules =
-                new Settings(Map.of("account.grace", "1h"), Map.of("HOME", directory.toString()), null).rules(false);
+        Rules rules = new Site(new Settings(Map.of("account.grace", "1h"), Map.of("HOME", directory.toString()), null))
+                .rules(false);
         services.start("account", () -> Accounting.run(kafka, rules, directory.resolve("state"), "test", () -> {}));
         try (KafkaPublisher publisher = KafkaPublisher.to(kafka, Topic.JOB_EVENTS)) {
             publisher.publish(cluster.events(Duration.ofSeconds(10)));

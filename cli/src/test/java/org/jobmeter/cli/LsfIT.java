@@ -111,7 +111,7 @@ class LsfIT extends ProgramTestBase {
 
     @Test
     void eachJobGetsItsReportOnceThoughTheLogRotatesAndTheBridgeIsKilled() throws Exception {
-        Program.Started first =
+        Launcher.Started first =
                 jobmeter.start("standalone", "--scheduler", "lsf").prints("ready");
         start(1, 3);
         String second = start(2, 0);

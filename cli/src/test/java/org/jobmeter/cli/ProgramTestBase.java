@@ -14,11 +14,11 @@ abstract class ProgramTestBase {
     @TempDir
     Path directory;
 
-    Program jobmeter;
+    Launcher jobmeter;
 
     @BeforeEach
     void prepareProgram() throws IOException {
-        jobmeter = new Program(directory.toRealPath());
+        jobmeter = new Launcher(directory.toRealPath());
     }
 
     @AfterEach

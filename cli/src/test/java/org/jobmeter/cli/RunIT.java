@@ -30,7 +30,7 @@ class RunIT extends ProgramTestBase {
         return Json.read(Files.readString(directory.resolve("report.json")), JobReport.class);
     }
 
-    private Program.Started run(String... flagsAndCommand) throws IOException {
+    private Launcher.Started run(String... flagsAndCommand) throws IOException {
         return jobmeter.start(Stream.concat(
                         Stream.of("run", "--format", "json", "--output", "report.json"), Stream.of(flagsAndCommand))
                 .toArray(String[]::new));
@@ -48,7 +48,7 @@ class RunIT extends ProgramTestBase {
                 exit 7
                 """.formatted(BURN);
 
-        Program.Started run = run("--", "bash", "-c", script, "a-secret-argument");
+        Launcher.Started run = run("--", "bash", "-c", script, "a-secret-argument");
 
         assertThat(run.exitCode()).isEqualTo(7);
         assertThat(run.err().lines()).singleElement().asString().contains("No GPU readings");
@@ -77,7 +77,7 @@ class RunIT extends ProgramTestBase {
                 "cat; cat <&5; echo $LC_ALL ${_JAVA_SR_SIGNUM-unset}; printf '%s|' \"$@\" | od -An -c | tr -d ' \\n';"
                         + " ls /proc/$$/fd; echo trouble >&2";
 
-        Program.Started run = jobmeter.start("run", "--", "sh", "-c", script, "sh");
+        Launcher.Started run = jobmeter.start("run", "--", "sh", "-c", script, "sh");
         try (OutputStream in = run.process().getOutputStream()) {
             in.write("from standard input\n".getBytes(UTF_8));
         }
@@ -90,7 +90,7 @@ class RunIT extends ProgramTestBase {
 
     @Test
     void passesOnSignalsAndStillReports() throws Exception {
-        Program.Started run =
+        Launcher.Started run =
                 run("--", "sh", "-c", "trap 'echo got USR2' USR2; echo waiting; while :; do sleep 0.1; done");
 
         run.prints("waiting").signal("USR2").prints("got USR2").signal("TERM");
@@ -101,7 +101,7 @@ class RunIT extends ProgramTestBase {
 
     @Test
     void aCommandThatDoesNotExistEndsAsInAShell() throws Exception {
-        Program.Started run = run("--", "no-such-program");
+        Launcher.Started run = run("--", "no-such-program");
 
         assertThat(run.exitCode()).isEqualTo(127);
         assertThat(run.err()).contains("no-such-program");
@@ -111,7 +111,7 @@ class RunIT extends ProgramTestBase {
     void chargesTheGpusNamedAndRefusesOneThatIsNotThere() throws Exception {
         jobmeter.withGpus("gpu GPU-a 1 100 0 0 ok", "gpu GPU-b 0 400 75 4096 ok");
 
-        Program.Started refused = run("--gpus", "2", "--", "touch", "ran");
+        Launcher.Started refused = run("--gpus", "2", "--", "touch", "ran");
         assertThat(refused.exitCode()).isEqualTo(1);
         assertThat(refused.err()).contains("there is no GPU 2");
         assertThat(directory.resolve("ran")).doesNotExist();
@@ -145,12 +145,12 @@ class RunIT extends ProgramTestBase {
     @Test
     void aRecordingThatWasKilledReplaysToTheCountersDifference() throws Exception {
         jobmeter.withGpus("gpu GPU-a 0 250 50 0 ok");
-        Program.Started collect = jobmeter.with("JOBMETER_COLLECT_INTERVAL", "500ms")
+        Launcher.Started collect = jobmeter.with("JOBMETER_COLLECT_INTERVAL", "500ms")
                 .start("collect", "--record", "node.avro")
                 .prints("ready");
         Path recording = directory.resolve("node.avro");
         long sizeAtStart = Files.size(recording);
-        await().atMost(Program.PATIENCE).until(() -> Files.size(recording) > sizeAtStart + 1500);
+        await().atMost(Launcher.PATIENCE).until(() -> Files.size(recording) > sizeAtStart + 1500);
         collect.signal("KILL").exitCode();
 
         List<JobReport> reports = jobmeter.start("replay", "--recording", "node.avro", "--format", "json")
@@ -162,7 +162,7 @@ class RunIT extends ProgramTestBase {
             assertThat(report.getGpuEnergyJoules()).isCloseTo(250 * report.getRunSeconds(), withinPercentage(1));
             assertThat(report.getCpuSeconds()).isNull();
         });
-        Program.Started again = jobmeter.start("collect", "--record", "node.avro");
+        Launcher.Started again = jobmeter.start("collect", "--record", "node.avro");
         assertThat(again.exitCode()).isEqualTo(1);
         assertThat(again.err()).contains("node.avro already exists");
     }

@@ -51,10 +51,10 @@ class ServicesIT extends ProgramTestBase {
         broker.clientProperties().forEach((key, value) -> settings.add("kafka." + key + "=" + value));
         Files.write(Files.createDirectories(jobmeter.home()).resolve("jobmeter.properties"), settings);
         // In the order in which each has to wait for the next.
-        Program.Started collector = jobmeter.start("collect");
-        List<Program.Started> services =
+        Launcher.Started collector = jobmeter.start("collect");
+        List<Launcher.Started> services =
                 List.of(jobmeter.start("store"), jobmeter.start("bridge"), jobmeter.start("account"));
-        for (Program.Started service : services) {
+        for (Launcher.Started service : services) {
             service.prints("ready");
         }
 
@@ -64,7 +64,7 @@ class ServicesIT extends ProgramTestBase {
                 jobs.stream().anyMatch(live -> live.getJobId().equals(job) && live.getGpuEnergyJoules() != null));
         broker.close();
         Path spool = jobmeter.home().resolve("spool");
-        await().atMost(Program.PATIENCE).until(() -> spool.toFile().list().length > 5);
+        await().atMost(Launcher.PATIENCE).until(() -> spool.toFile().list().length > 5);
         collector.signal("KILL").exitCode();
         Thread.sleep(4000); // A gap of over three intervals.
         jobmeter.start("collect").prints("ready");
@@ -82,13 +82,13 @@ class ServicesIT extends ProgramTestBase {
         assertThat(report.getGpuEnergyJoules()).isCloseTo(300 * windowSeconds(report), withinPercentage(0.5));
         assertThat(report.getGpuEnergyCoverage()).isEqualTo(1);
         assertThat(report.getCoverage()).isLessThan(1);
-        await().atMost(Program.PATIENCE).untilAsserted(() -> assertThat(database.rows(
+        await().atMost(Launcher.PATIENCE).untilAsserted(() -> assertThat(database.rows(
                         "SELECT sum(energy_millijoules) FROM jobmeter.gpu_ledger WHERE job_id = '" + job + "'"))
                 .containsExactly(Long.toString(Math.round(report.getGpuEnergyJoules() * 1000))));
         assertThat(database.rows(
                         "SELECT count(*) = count(DISTINCT (at, gpu_uuid)), count(*) > 20 FROM jobmeter.gpu_samples"))
                 .containsExactly("t|t");
-        for (Program.Started service : services) {
+        for (Launcher.Started service : services) {
             assertThat(service.signal("TERM").succeeds().err()).doesNotContain("\tat ");
         }
     }

@@ -99,7 +99,7 @@ class SlurmIT extends ProgramTestBase {
 
     @Test
     void aJobOfTwoSecondsBetweenTwoPollsIsMeasured() throws Exception {
-        Program.Started collect =
+        Launcher.Started collect =
                 jobmeter.start("collect", "--record", "node.avro").prints("ready");
         String job = sbatch("--gres=gpu:2", "sleep 2");
         awaitState(job, "COMPLETED");
@@ -222,7 +222,7 @@ class SlurmIT extends ProgramTestBase {
 
         assertThat(report.getGpuHours()).isCloseTo(0.75 * windowSeconds(report) / 3600, within(1e-9));
         assertThat(report.getGpus()).extracting(GpuUsage::getUuid).containsExactly("GPU-minor0");
-        await().atMost(Program.PATIENCE).untilAsserted(() -> {
+        await().atMost(Launcher.PATIENCE).untilAsserted(() -> {
             Story story = Json.read(
                     jobmeter.start("why", waiting, "--format", "json")
                             .succeeds()

@@ -45,7 +45,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class StandaloneIT extends ProgramTestBase {
-    private Program.Started standalone() throws IOException {
+    private Launcher.Started standalone() throws IOException {
         return jobmeter.start("standalone").prints("ready");
     }
 
@@ -84,30 +84,30 @@ class StandaloneIT extends ProgramTestBase {
         jobmeter.with("JOBMETER_HOST", "n1")
                 .with("JOBMETER_COLLECT_INTERVAL", "1s")
                 .withGpus("gpu GPU-a 0 300 50 0 ok");
-        Program.Started first = standalone();
+        Launcher.Started first = standalone();
         runJob("1");
         awaitComplete(1);
         String report =
                 jobmeter.start("report", "1", "--format", "json").succeeds().out();
         assertThat(Json.read(report, JobReport.class).getGpuEnergyJoules()).isCloseTo(600, withinPercentage(2));
 
-        Program.Started second = jobmeter.start("standalone");
+        Launcher.Started second = jobmeter.start("standalone");
         assertThat(second.exitCode()).isEqualTo(1);
         assertThat(second.err()).contains("another `jobmeter standalone` is using");
 
         first.signal("TERM").succeeds();
         assertThat(first.err()).isEmpty();
         assertThat(jobmeter.processes()).isEmpty();
-        List<Program.Started> readers = List.of(
+        List<Launcher.Started> readers = List.of(
                 jobmeter.start("report", "1", "--format", "json"), jobmeter.start("report", "1", "--format", "json"));
-        for (Program.Started reader : readers) {
+        for (Launcher.Started reader : readers) {
             assertThat(reader.succeeds().out()).isEqualTo(report);
         }
 
-        Program.Started restarted = standalone();
+        Launcher.Started restarted = standalone();
         runJob("2");
         restarted.signal("KILL").exitCode();
-        await().atMost(Program.PATIENCE).until(jobmeter::processes, List::isEmpty);
+        await().atMost(Launcher.PATIENCE).until(jobmeter::processes, List::isEmpty);
 
         standalone();
         runJob("3");
@@ -125,7 +125,7 @@ class StandaloneIT extends ProgramTestBase {
                 <Service><osTypes><osType name="all"><env name="SI_GPU_COMPUTE_MODE">3</env></osType></osTypes></Service></Profile>""");
         standalone();
 
-        await().atMost(Program.PATIENCE)
+        await().atMost(Launcher.PATIENCE)
                 .untilAsserted(
                         () -> assertThat(jobmeter.start(
                                                 "gpus",
@@ -136,7 +136,7 @@ class StandaloneIT extends ProgramTestBase {
                                         .replaceAll(" +", " "))
                                 .isEqualTo(
                                         "NAME ngpus gpushared gpuexclusive_process gpucap2_plus gpu_mode1 gpucapver0\nhosta 2 1.0 1.0 2.0 3.0 9.0\n"));
-        Program.Started none = jobmeter.start("gpus", "--select", "select[ngpus_shared > 1 && gpucap2_plus > 0]");
+        Launcher.Started none = jobmeter.start("gpus", "--select", "select[ngpus_shared > 1 && gpucap2_plus > 0]");
         assertThat(none.exitCode()).isEqualTo(1);
         assertThat(none.out()).contains("ngpus_shared > 1 (ngpus_shared is 1.0)");
         assertThat(jobmeter.start("gpus", "--profile", "app.xml").succeeds().out())
@@ -156,7 +156,7 @@ class StandaloneIT extends ProgramTestBase {
 
     @Test
     void itsServersLetNobodyInWithoutThePasswordsThatOnlyTheOwnerCanRead() throws Exception {
-        Program.Started standalone = standalone();
+        Launcher.Started standalone = standalone();
         String port =
                 Files.readString(jobmeter.home().resolve("postgresql/port")).strip();
         Map<String, String> intruder = new HashMap<>(kafkaClient());
@@ -190,7 +190,7 @@ class StandaloneIT extends ProgramTestBase {
         for (ProcessHandle process : jobmeter.processes()) {
             for (File descriptor :
                     requireNonNullElse(new File("/proc/" + process.pid() + "/fd").listFiles(), new File[0])) {
-                Program.target(descriptor.toPath()).ifPresent(target -> sockets.add(target.toString()));
+                Launcher.target(descriptor.toPath()).ifPresent(target -> sockets.add(target.toString()));
             }
         }
         List<String> table = new ArrayList<>();
@@ -254,7 +254,7 @@ class StandaloneIT extends ProgramTestBase {
             replay --recording /etc/passwd       | 1 | cannot read the recording /etc/passwd
             """)
     void namesTheCauseOfAnError(String arguments, int exitCode, String message) throws Exception {
-        Program.Started command = jobmeter.start(arguments.split(" ", -1));
+        Launcher.Started command = jobmeter.start(arguments.split(" ", -1));
 
         assertThat(command.exitCode()).isEqualTo(exitCode);
         assertThat(command.err()).contains(message).doesNotContain("\tat ");

@@ -52,7 +52,7 @@ final class Testbed {
     }
 
     static void awaitState(String job, String state) {
-        await().atMost(Program.PATIENCE).until(() -> slurm("squeue", "-h", "-t", "all", "-o", "%T", "-j", job)
+        await().atMost(Launcher.PATIENCE).until(() -> slurm("squeue", "-h", "-t", "all", "-o", "%T", "-j", job)
                 .equals(state));
     }
 
@@ -71,7 +71,7 @@ final class Testbed {
     }
 
     /** The job's runs, the first first, once so many of them are complete. */
-    static List<JobReport> awaitRuns(Program jobmeter, String job, int count) {
+    static List<JobReport> awaitRuns(Launcher jobmeter, String job, int count) {
         Predicate<JobReport> wanted =
                 report -> report.getComplete() && (job.equals(report.getJobId()) || job.equals(report.getArrayId()));
         return jobmeter.awaitJobs(jobs -> jobs.stream().filter(wanted).count() >= count).stream()

@@ -11,16 +11,15 @@ import org.jobmeter.schemas.NodeSample;
 import org.jobmeter.schemas.Reading;
 
 /**
- * Reads a node. Gauges are polled every second and folded into a reading, which is taken once an interval and at once
+ * Reads a node. Gauges are polled every two seconds and folded into a reading, which is taken once an interval and at once
  * when a job starts or ends. Between polls it sleeps, and the kernel wakes it for an edge.
  */
 public final class Collector implements AutoCloseable {
-    private static final long POLL_MS = 1_000;
+    private static final long POLL_MS = 2_000;
     private static final long FASTEST_GPU_POLL_MS = 200;
     /** A reading this long after an end shows that no further step of the job follows, and lets its report go. */
     private static final long AFTER_END_MS = 1_200;
 
-    private static final long INVENTORY_MS = 60_000;
     /** A storm of changes is taken in batches this far apart. */
     private static final long REST_MS = 2;
 
@@ -34,7 +33,6 @@ public final class Collector implements AutoCloseable {
     private long readMs;
     private long nextReadMs;
     private long gpusPolledMs;
-    private long inventoryMs;
 
     public Collector(Node node, NodeClock clock, Gpus gpus, Jobs jobs, Consumer<NodeSample> samples) {
         this.node = node;
@@ -43,7 +41,6 @@ public final class Collector implements AutoCloseable {
         this.jobs = jobs;
         this.samples = samples;
         gpusPolledMs = clock.nowMs();
-        inventoryMs = gpusPolledMs;
     }
 
     /** Reads until the thread is interrupted, and then once more. */
@@ -63,7 +60,7 @@ public final class Collector implements AutoCloseable {
         long pollMs = Math.min(POLL_MS, node.interval().toMillis());
         long nowMs = clock.nowMs();
         boolean youngJobDue = jobs.nextDueMs(pollMs) <= nowMs;
-        if (jobs.poll(nowMs, pollMs) || nowMs >= nextReadMs) {
+        if (jobs.poll(nowMs, pollMs) || nowMs >= nextReadMs || gpus.isPauseChanging()) {
             read();
         } else if (nowMs - gpusPolledMs >= (youngJobDue ? FASTEST_GPU_POLL_MS : pollMs)) {
             pollGpus(nowMs);
@@ -84,16 +81,15 @@ public final class Collector implements AutoCloseable {
         gpus.readCounters();
         jobs.pollAll(readMs);
         pollGpus(readMs);
+        Reading reading = new Reading(readMs, gpus.take(), jobs.take());
         NodeSample sample = presence();
         sample.setSequence(++sequence);
-        Reading reading = new Reading(readMs, gpus.take(), jobs.take());
         sample.setReadings(List.of(reading));
         boolean afterEnd = reading.getJobs().stream().anyMatch(JobReading::getEnded);
         nextReadMs = readMs + Math.min(node.interval().toMillis(), afterEnd ? AFTER_END_MS : Long.MAX_VALUE);
         samples.accept(sample);
-        if (readMs - inventoryMs >= INVENTORY_MS) {
-            gpus.refreshInventory();
-            inventoryMs = readMs;
+        if (gpus.follow(readMs)) {
+            nextReadMs = readMs;
         }
         jobs.wake(); // A new job may be due before the sleep would end.
         return Instant.ofEpochMilli(readMs);
@@ -106,19 +102,21 @@ public final class Collector implements AutoCloseable {
 
     /** A sample without readings. */
     public synchronized NodeSample presence() {
-        return NodeSample.newBuilder()
-                .setCluster(node.cluster())
-                .setHost(node.host())
-                .setRack(node.rack())
-                .setCollectorId(id)
-                .setSequence(0)
-                .setBootId(clock.bootId())
-                .setBootedAtMs(clock.bootedAtMs())
-                .setIntervalMs((int) node.interval().toMillis())
-                .setDriverState(gpus.state())
-                .setDriverVersion(gpus.driverVersion())
-                .setGpus(gpus.inventory())
-                .build();
+        return new NodeSample(
+                node.cluster(),
+                node.host(),
+                id,
+                0L,
+                clock.bootId(),
+                clock.bootedAtMs(),
+                null,
+                (int) node.interval().toMillis(),
+                0L,
+                node.rack(),
+                gpus.state(),
+                gpus.driverVersion(),
+                gpus.inventory(),
+                List.of());
     }
 
     @Override

@@ -9,6 +9,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Amounts as text. An unknown one is said to be so. */
@@ -26,6 +27,11 @@ final class Units {
 
     static String text(@Nullable Object value) {
         return or(value, Object::toString);
+    }
+
+    /** The cells of a row in a wide table, with a dash for what is unknown. */
+    static List<String> dashes(String... cells) {
+        return Stream.of(cells).map(cell -> cell.equals(UNKNOWN) ? "-" : cell).toList();
     }
 
     static String word(@Nullable Enum<?> value) {

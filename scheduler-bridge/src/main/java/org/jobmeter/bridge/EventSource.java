@@ -20,4 +20,7 @@ public interface EventSource {
 
     /** The ids of the runs that were pending or running at the last poll. */
     Collection<String> liveRuns();
+
+    /** The hosts on which it can run jobs. */
+    List<String> hosts();
 }

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
+import org.apache.avro.Schema;
 import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +39,7 @@ public final class Plausibility {
             requirePast(reading.getAtMs(), receivedMs);
             previousMs = reading.getAtMs();
             reading.getGpus().forEach(gpu -> check(gpu, sample.getGpus().size()));
-            reading.getJobs().forEach(Plausibility::check);
+            reading.getJobs().forEach(Plausibility::requireAmounts);
         }
         return sample;
     }
@@ -94,6 +96,8 @@ public final class Plausibility {
         requireWithin(gpu.getMemoryUtilization(), MAX_PERCENT, "memory utilization");
         requireWithin(gpu.getSmActive(), MAX_PERCENT, "SM activity");
         gpu.getMigInstances().forEach(mig -> requireWithin(mig.getSmActive(), MAX_PERCENT, "SM activity"));
+        Optional.ofNullable(gpu.getProfile()).ifPresent(Plausibility::requireAmounts);
+        Optional.ofNullable(gpu.getHealth()).ifPresent(Plausibility::requireAmounts);
         for (GpuUse use : requireNonNullElse(gpu.getUses(), List.<GpuUse>of())) {
             Float percent = use.getUtilization();
             require(percent == null || (percent >= 0 && percent <= MAX_PERCENT), "a job's utilization is out of range");
@@ -101,10 +105,14 @@ public final class Plausibility {
         }
     }
 
-    private static void check(JobReading job) {
-        requireAmount(job.getCpuMicroseconds(), "CPU time");
-        requireAmount(job.getMemoryAverageBytes(), "memory");
-        requireAmount(job.getMemoryPeakBytes(), "memory");
+    /** Every number in the record is finite and not negative. */
+    private static void requireAmounts(SpecificRecord record) {
+        for (Schema.Field field : record.getSchema().getFields()) {
+            if (record.get(field.pos()) instanceof Number number
+                    && !(number.doubleValue() >= 0 && Double.isFinite(number.doubleValue()))) {
+                throw new Failure(field.name() + " is out of range: " + number);
+            }
+        }
     }
 
     private static void requireWithin(@Nullable Gauge gauge, float most, String what) {

@@ -83,6 +83,18 @@ public final class Queries {
         return hosts;
     }
 
+    public List<GpuState> gpus(@Nullable String cluster) {
+        List<GpuState> gpus = new ArrayList<>();
+        read("read-gpus", row -> gpus.add(Json.read(row.getString(1), GpuState.class)), cluster);
+        return gpus;
+    }
+
+    public Condition condition(@Nullable String cluster) {
+        List<Condition> found = new ArrayList<>();
+        read("read-condition", row -> found.add(Json.read(row.getString(1), Condition.class)), cluster);
+        return found.get(0);
+    }
+
     /** Every revision of a run's report, the first first, without timelines. */
     public List<JobReport> revisions(String runId) {
         List<JobReport> revisions = new ArrayList<>();

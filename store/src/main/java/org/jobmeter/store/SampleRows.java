@@ -97,6 +97,7 @@ final class SampleRows {
             .with("temperature_celsius", REAL, GpuReading::getHealth, GpuHealth::getTemperatureCelsius)
             .with("power_limit_watts", REAL, GpuReading::getHealth, GpuHealth::getPowerLimitWatts)
             .with("throttle_reasons", BIGINT, GpuReading::getHealth, GpuHealth::getThrottleReasons)
+            .with("slowed_percent", REAL, GpuReading::getHealth, GpuHealth::getSlowedPercent)
             .with("ecc_corrected", BIGINT, GpuReading::getHealth, GpuHealth::getEccCorrected)
             .with("ecc_uncorrected", BIGINT, GpuReading::getHealth, GpuHealth::getEccUncorrected)
             .with("xids", TEXT, GpuReading::getHealth, SampleRows::xids);

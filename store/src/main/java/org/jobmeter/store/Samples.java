@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jobmeter.schemas.GpuReading;
 import org.jobmeter.schemas.HostName;
 import org.jobmeter.schemas.NodeSample;
 import org.jobmeter.schemas.Reading;
@@ -22,10 +23,12 @@ final class Samples {
             String host,
             Instant heard_at,
             @Nullable Instant read_at,
-            NodeSample sample) {}
+            NodeSample sample,
+            List<GpuReading> readings) {}
 
     private final Map<String, Long> lastReadingMs = new HashMap<>();
     private final List<NodeSample> rows = new ArrayList<>();
+    private final Incidents incidents = new Incidents();
     private final Map<String, Heard> heard = new HashMap<>();
 
     Samples(Connection connection) throws SQLException {
@@ -44,6 +47,7 @@ final class Samples {
             }
             lastReadingMs.put(key, readings.get(readings.size() - 1).getAtMs());
             rows.add(sample);
+            incidents.add(sample);
         }
         Long readMs = lastReadingMs.get(key);
         heard.put(
@@ -53,7 +57,10 @@ final class Samples {
                         HostName.shortName(sample.getHost()),
                         Instant.ofEpochMilli(receivedMs),
                         readMs == null ? null : Instant.ofEpochMilli(readMs),
-                        sample));
+                        sample,
+                        readings.isEmpty()
+                                ? List.of()
+                                : readings.get(readings.size() - 1).getGpus()));
     }
 
     /** After a failure this object is of no more use, since it remembers what was not committed. */
@@ -63,6 +70,7 @@ final class Samples {
         }
         heard.values().forEach(collector -> collector.sample().setReadings(List.of()));
         Batch.insert(connection, "write-collectors", heard.values());
+        incidents.write(connection);
         rows.clear();
         heard.clear();
     }

@@ -23,7 +23,12 @@ public record Rules(
         return replay ? 0 : progressMs - lateLimit.toMillis();
     }
 
+    /** The short name under which the collector reports a host that the scheduler names. */
+    public String collectorName(String host) {
+        return HostName.shortName(hostAliases.getOrDefault(HostName.shortName(host), host));
+    }
+
     String hostKey(String cluster, String host) {
-        return HostName.key(cluster, hostAliases.getOrDefault(HostName.shortName(host), host));
+        return HostName.key(cluster, collectorName(host));
     }
 }

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jobmeter.node.Signal;
 import org.jobmeter.schemas.Failure;
 import org.jobmeter.schemas.SchedulerTotals;
 

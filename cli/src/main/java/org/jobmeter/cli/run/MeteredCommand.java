@@ -12,13 +12,17 @@ import java.util.OptionalInt;
 import org.jobmeter.bridge.local.LocalRun;
 import org.jobmeter.bridge.local.Sightings;
 import org.jobmeter.bridge.symphony.Profile;
-import org.jobmeter.cli.service.Services;
 import org.jobmeter.collector.Collector;
 import org.jobmeter.collector.Node;
 import org.jobmeter.collector.NodeClock;
 import org.jobmeter.collector.gpu.Gpus;
+import org.jobmeter.collector.gpu.Pause;
 import org.jobmeter.collector.job.Jobs;
 import org.jobmeter.collector.job.OwnChildren;
+import org.jobmeter.node.Collecting;
+import org.jobmeter.node.Services;
+import org.jobmeter.node.Signal;
+import org.jobmeter.node.settings.Settings;
 import org.jobmeter.schemas.GpuGrant;
 import org.jobmeter.schemas.JobEvent;
 import org.jobmeter.schemas.Recording;
@@ -29,15 +33,17 @@ import org.jspecify.annotations.Nullable;
  * the command nor holds memory while that runs.
  */
 public final class MeteredCommand {
+    private final Settings settings;
     private final Node node;
     private final List<String> gpuNames;
     private final @Nullable Profile profile;
     private OptionalInt exitCode = OptionalInt.empty();
 
     /** With no GPUs named, the command holds those on which its processes are seen. */
-    public MeteredCommand(Node node, List<String> gpuNames, @Nullable Profile profile) {
+    public MeteredCommand(Settings settings, List<String> gpuNames, @Nullable Profile profile) {
         this.profile = profile;
-        this.node = node;
+        this.settings = settings;
+        node = settings.node();
         this.gpuNames = gpuNames;
     }
 
@@ -64,7 +70,7 @@ public final class MeteredCommand {
         Sightings sightings = new Sightings(node.cluster(), node.host());
         OwnChildren children = new OwnChildren(id);
         Child child = new Child();
-        Gpus gpus = new Gpus(Gpus.LIBRARY);
+        Gpus gpus = Collecting.gpus(settings, Pause.NEVER);
         List<GpuGrant> held = gpuNames.isEmpty() ? null : LocalRun.select(gpuNames, gpus.inventory());
         try (Services services = new Services()) {
             Recording recording = services.own(Recording.create(file));

@@ -5,7 +5,6 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jobmeter.bridge.Bridge;
 import org.jobmeter.bridge.Commands;
@@ -13,20 +12,13 @@ import org.jobmeter.bridge.EventSource;
 import org.jobmeter.bridge.local.NoScheduler;
 import org.jobmeter.bridge.lsf.Lsf;
 import org.jobmeter.bridge.slurm.Slurm;
-import org.jobmeter.cli.settings.Setting;
-import org.jobmeter.cli.settings.Settings;
-import org.jobmeter.collector.Collector;
-import org.jobmeter.collector.Node;
-import org.jobmeter.collector.NodeClock;
-import org.jobmeter.collector.gpu.Gpus;
-import org.jobmeter.collector.job.Jobs;
-import org.jobmeter.collector.job.NodePaths;
-import org.jobmeter.collector.spool.Sender;
-import org.jobmeter.collector.spool.Spool;
+import org.jobmeter.node.Home;
+import org.jobmeter.node.Services;
+import org.jobmeter.node.settings.Setting;
+import org.jobmeter.node.settings.Settings;
 import org.jobmeter.schemas.Failure;
 import org.jobmeter.schemas.Kafka;
 import org.jobmeter.schemas.KafkaPublisher;
-import org.jobmeter.schemas.NodeSample;
 import org.jobmeter.schemas.Outage;
 import org.jobmeter.schemas.Publisher;
 import org.jobmeter.schemas.Topic;
@@ -42,7 +34,6 @@ import org.slf4j.LoggerFactory;
 /** Starts each part of the pipeline as its settings say. The future that each returns completes when it is at work. */
 public record Parts(Settings settings, Services services) {
     private static final Logger LOG = LoggerFactory.getLogger(Parts.class);
-    private static final Duration LAST_SEND = Duration.ofSeconds(2);
 
     /** The schedulers that a bridge can follow. */
     public enum SchedulerName {
@@ -51,49 +42,30 @@ public record Parts(Settings settings, Services services) {
         NONE
     }
 
+    public Site site() {
+        return new Site(settings);
+    }
+
+    public boolean hasDatabase() {
+        return settings.has(Setting.DATABASE_URL) || new HomeDatabase(home()).exists();
+    }
+
     public Home home() {
         return new Home(settings.home());
     }
 
     /** The site's database if one is set, and else the embedded one. */
     public Database database(boolean serve) throws InterruptedException {
-        return settings.has(Setting.DATABASE_URL) ? settings.database() : home().database(services, serve);
+        return settings.has(Setting.DATABASE_URL) ? site().database() : new HomeDatabase(home()).open(services, serve);
     }
 
     /** The same for a command that only reads, and so creates none. */
     public Queries queries() throws InterruptedException {
-        if (!settings.has(Setting.DATABASE_URL) && !home().hasDatabase()) {
+        if (!hasDatabase()) {
             throw new Failure("there is no data in " + settings.home()
                     + ": start `jobmeter standalone`, or set database.url to your site's database");
         }
         return new Queries(database(false));
-    }
-
-    public Collector collector(Consumer<NodeSample> samples, NodeClock clock) {
-        Node node = settings.node();
-        Jobs jobs = Jobs.ofSchedulers(NodePaths.ofThisMachine(Path.of(settings.text(Setting.COLLECT_SLURMD_SPOOL))));
-        Collector collector = services.own(new Collector(node, clock, new Gpus(Gpus.LIBRARY), jobs, samples));
-        collector.read();
-        services.start("collector", collector::run);
-        return collector;
-    }
-
-    /** Collects into the spool, and sends from there. */
-    public void collect(Kafka kafka, Runnable onEdge) {
-        Spool spool = services.own(
-                new Spool(home().directory("spool"), (long) settings.count(Setting.COLLECT_SPOOL_MEGABYTES) << 20));
-        NodeClock clock = NodeClock.ofThisMachine();
-        CompletableFuture<NodeSample> presence = new CompletableFuture<>();
-        // Started first so that it is stopped last, after the collector's final reading.
-        services.start("sender", () -> new Sender(spool, kafka, clock).run(services.await(presence)));
-        services.own(() -> spool.awaitEmpty(LAST_SEND));
-        Consumer<NodeSample> samples = sample -> {
-            spool.add(sample);
-            if (Spool.hasEdge(sample)) {
-                onEdge.run();
-            }
-        };
-        presence.complete(collector(samples, clock).presence());
     }
 
     public EventSource eventSource(SchedulerName scheduler) {
@@ -101,7 +73,7 @@ public record Parts(Settings settings, Services services) {
             case NONE -> new NoScheduler();
             case LSF ->
                 new Lsf(
-                        settings.lsfSite(),
+                        site().lsfSite(),
                         settings.has(Setting.LSF_LOG) ? Path.of(settings.text(Setting.LSF_LOG)) : null,
                         Commands.onPath(Lsf.ENVIRONMENT, settings.duration(Setting.BRIDGE_TIMEOUT)),
                         ZoneId.systemDefault(),
@@ -137,7 +109,7 @@ public record Parts(Settings settings, Services services) {
 
     public CompletableFuture<Void> account(Kafka kafka, int partitions) {
         home().claim("account", services);
-        Rules rules = settings.rules(false);
+        Rules rules = site().rules(false);
         Path state = home().directory("account").resolve("state"); // Streams opens its directory to the group.
         String instance = home().lastingName("account");
         CompletableFuture<Void> running = new CompletableFuture<>();

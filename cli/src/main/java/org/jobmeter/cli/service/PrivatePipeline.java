@@ -12,6 +12,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.jobmeter.node.Services;
 import org.jobmeter.schemas.DeadLetter;
 import org.jobmeter.schemas.Failure;
 import org.jobmeter.schemas.JobReport;

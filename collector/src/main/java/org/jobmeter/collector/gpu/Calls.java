@@ -32,6 +32,11 @@ final class Calls {
         return succeeds(() -> call.applyAsInt(value)) && value[0] >= 0 ? value[0] : null;
     }
 
+    static @Nullable Long amount(ToIntFunction<long[]> call) {
+        long[] value = {-1};
+        return succeeds(() -> call.applyAsInt(value)) && value[0] >= 0 ? value[0] : null;
+    }
+
     static @Nullable String text(ToIntBiFunction<byte[], Integer> call) {
         byte[] value = new byte[Nvml.TEXT_BYTES];
         return succeeds(() -> call.applyAsInt(value, value.length)) ? Native.toString(value, UTF_8) : null;

@@ -1,150 +1,172 @@
 package org.jobmeter.collector.gpu;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.sun.jna.Native;
 import com.sun.jna.Pointer;
+import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jobmeter.schemas.ComputeMode;
 import org.jobmeter.schemas.Gpu;
 import org.jobmeter.schemas.GpuHealth;
-import org.jobmeter.schemas.GpuReading;
 import org.jobmeter.schemas.MigInstance;
 import org.jspecify.annotations.Nullable;
 
-/** One GPU: what it is, and its polls since the last reading. A failing call costs only its own value. */
+/** The calls on one GPU. A failing one costs only its own value. */
 final class Device {
     /** In the order of NVML's numbers. */
     private static final List<ComputeMode> MODES = List.of(
             ComputeMode.SHARED, ComputeMode.EXCLUSIVE_THREAD, ComputeMode.PROHIBITED, ComputeMode.EXCLUSIVE_PROCESS);
 
-    private final Nvml nvml;
-    private final Pointer handle;
-    private final Processes processes;
-    private final Nvml.Utilization rates = new Nvml.Utilization();
-    private final Nvml.MemoryV1 memoryV1 = new Nvml.MemoryV1();
-    private final Nvml.MemoryV2 memoryV2 = new Nvml.MemoryV2();
-
-    private final GaugeMeter power = new GaugeMeter();
-    private final GaugeMeter utilization = new GaugeMeter();
-    private final GaugeMeter memoryUtilization = new GaugeMeter();
-    private final UseMeter uses = new UseMeter();
-    private @Nullable Long memoryUsedBytes;
-    private @Nullable Long energyMillijoules;
-    private boolean lost;
+    private static final long MOST_MILLIWATTS = 10_000_000;
 
     private record Memory(long totalBytes, long usedBytes) {}
 
-    Device(Nvml nvml, Pointer handle) {
+    private final Nvml nvml;
+    private final Pointer handle;
+    private final Mig mig;
+    private final Health health;
+    private final Processes processes;
+    private final SampleBuffer power;
+    private final SampleBuffer utilization;
+    private final SampleBuffer memoryUtilization;
+    private final boolean hasGpm;
+    private final List<Gpm> counters = new ArrayList<>();
+    private Gpu gpu;
+
+    Device(Nvml nvml, Pointer handle, int index, String uuid) {
         this.nvml = nvml;
         this.handle = handle;
-        processes = new Processes(nvml, handle);
-    }
-
-    Gpu describe(int index, String uuid) {
-        Memory memory = memory();
-        Gpu gpu = Gpu.newBuilder()
-                .setUuid(uuid)
-                .setIndex(index)
-                .setMinor(Calls.number(out -> nvml.nvmlDeviceGetMinorNumber(handle, out)))
-                .setModel(Calls.text((out, length) -> nvml.nvmlDeviceGetName(handle, out, length)))
-                .setMemoryTotalBytes(memory == null ? null : memory.totalBytes())
-                .build();
-        Integer mode = Calls.number(out -> nvml.nvmlDeviceGetComputeMode(handle, out));
-        gpu.setComputeMode(mode == null || mode >= MODES.size() ? null : MODES.get(mode));
+        mig = new Mig(nvml, handle);
+        health = new Health(nvml, handle);
+        processes = new Processes(nvml);
+        power = new SampleBuffer(nvml, handle, SampleBuffer.POWER, MOST_MILLIWATTS);
+        utilization = new SampleBuffer(nvml, handle, SampleBuffer.UTILIZATION, 100);
+        memoryUtilization = new SampleBuffer(nvml, handle, SampleBuffer.MEMORY_UTILIZATION, 100);
+        hasGpm = Gpm.isSupported(nvml, handle);
+        Memory memory = memory(handle);
         int[] minor = new int[1];
         Integer major = Calls.number(out -> nvml.nvmlDeviceGetCudaComputeCapability(handle, out, minor));
-        gpu.setComputeCapability(major == null ? null : major + "." + minor[0]);
-        if (Objects.equals(1, Calls.number(out -> nvml.nvmlDeviceGetMigMode(handle, out, new int[1])))) {
-            Integer slots = Calls.number(out -> nvml.nvmlDeviceGetMaxMigDeviceCount(handle, out));
-            gpu.setMigSlices(slots);
-            gpu.setMigInstances(IntStream.range(0, requireNonNullElse(slots, 0))
-                    .mapToObj(this::migInstance)
-                    .flatMap(Optional::stream)
-                    .toList());
-        }
+        Nvml.PciInfo pci = new Nvml.PciInfo();
+        gpu = new Gpu(
+                uuid,
+                index,
+                Calls.number(out -> nvml.nvmlDeviceGetMinorNumber(handle, out)),
+                Calls.text((out, length) -> nvml.nvmlDeviceGetName(handle, out, length)),
+                memory == null ? null : memory.totalBytes(),
+                null,
+                major == null ? null : major + "." + minor[0],
+                Calls.succeeds(() -> nvml.nvmlDeviceGetPciInfo_v3(handle, pci))
+                        ? Native.toString(pci.busId, UTF_8)
+                        : null,
+                null,
+                List.of());
+    }
+
+    Pointer handle() {
+        return handle;
+    }
+
+    Gpu gpu() {
         return gpu;
     }
 
-    private Optional<MigInstance> migInstance(int slot) {
-        Pointer instance = Calls.handle(out -> nvml.nvmlDeviceGetMigDeviceHandleByIndex(handle, slot, out));
-        if (instance == null) {
-            return Optional.empty();
-        }
-        String uuid = Calls.text((out, length) -> nvml.nvmlDeviceGetUUID(instance, out, length));
-        Integer id = Calls.number(out -> nvml.nvmlDeviceGetGpuInstanceId(instance, out));
-        Nvml.Attributes attributes = new Nvml.Attributes();
-        if (uuid == null
-                || id == null
-                || !Calls.succeeds(() -> nvml.nvmlDeviceGetAttributes_v2(instance, attributes))) {
-            return Optional.empty();
-        }
-        return Optional.of(MigInstance.newBuilder()
-                .setUuid(uuid)
-                .setGpuInstanceId(id)
-                .setComputeInstanceId(Calls.number(out -> nvml.nvmlDeviceGetComputeInstanceId(instance, out)))
-                .setSlices(attributes.gpuInstanceSliceCount)
-                .setMemoryTotalBytes(attributes.memorySizeMB << 20)
-                .build());
+    boolean hasGpm() {
+        return hasGpm;
     }
 
-    void readCounter() {
-        long[] counter = {-1};
-        int status = Calls.status(() -> nvml.nvmlDeviceGetTotalEnergyConsumption(handle, counter));
-        energyMillijoules = status == Nvml.SUCCESS && counter[0] >= 0 ? counter[0] : null;
-        lost = status == Nvml.GPU_IS_LOST;
-    }
-
-    void poll(long sinceLastPollMs, IntFunction<Optional<String>> jobOfPid) {
-        Integer milliwatts = Calls.number(out -> nvml.nvmlDeviceGetPowerUsage(handle, out));
-        if (milliwatts != null) {
-            power.add(milliwatts / 1000.0, sinceLastPollMs);
+    /** Asks for what can change while the driver stays loaded: the compute mode and the MIG layout. */
+    void describe() {
+        Integer mode = Calls.number(out -> nvml.nvmlDeviceGetComputeMode(handle, out));
+        Integer slices = mig.slices();
+        List<MigInstance> instances = mig.handles(requireNonNullElse(slices, 0)).stream()
+                .flatMap(instance -> mig.describe(instance).stream())
+                .toList();
+        ComputeMode known = mode == null || mode >= MODES.size() ? null : MODES.get(mode);
+        boolean laidOutAnew = !Objects.equals(slices, gpu.getMigSlices()) || !instances.equals(gpu.getMigInstances());
+        if (laidOutAnew || known != gpu.getComputeMode()) {
+            gpu = Gpu.newBuilder(gpu)
+                    .setComputeMode(known)
+                    .setMigSlices(slices)
+                    .setMigInstances(instances)
+                    .build();
         }
-        if (Calls.succeeds(() -> nvml.nvmlDeviceGetUtilizationRates(handle, rates))) {
-            addPercent(utilization, rates.gpu, sinceLastPollMs);
-            addPercent(memoryUtilization, rates.memory, sinceLastPollMs);
-        }
-        Memory memory = memory();
-        if (memory != null) {
-            memoryUsedBytes = Math.max(memory.usedBytes(), requireNonNullElse(memoryUsedBytes, 0L));
-        }
-        List<Processes.Running> running = processes.running();
-        if (running != null) {
-            uses.add(running, processes.activity(), sinceLastPollMs, jobOfPid);
+        if (hasGpm && (laidOutAnew || counters.isEmpty())) {
+            close();
+            Stream<@Nullable Integer> parts = slices == null
+                    ? Stream.<@Nullable Integer>of((Integer) null)
+                    : instances.stream().map(MigInstance::getGpuInstanceId).distinct();
+            parts.forEach(id -> counters.add(new Gpm(nvml, handle, gpu.getUuid(), id)));
         }
     }
 
-    private static void addPercent(GaugeMeter meter, int percent, long sinceLastPollMs) {
-        if (percent >= 0 && percent <= 100) {
-            meter.add(percent, sinceLastPollMs);
+    /** A GPU that is lost keeps the description that it had. */
+    Inspection inspect(List<Integer> xids, Gpm.Request request) {
+        GpuHealth now = health.read(xids);
+        List<Activity> activities = new ArrayList<>();
+        if (!now.getLost()) {
+            describe();
+            counters.forEach(gpm -> activities.addAll(gpm.read(request)));
         }
+        return new Inspection(gpu, now, activities);
     }
 
-    private @Nullable Memory memory() {
-        if (Calls.succeeds(() -> nvml.nvmlDeviceGetMemoryInfo_v2(handle, memoryV2)) && memoryV2.used >= 0) {
-            return new Memory(memoryV2.total, memoryV2.used);
+    @Nullable
+    Long energyMillijoules() {
+        return Calls.amount(out -> nvml.nvmlDeviceGetTotalEnergyConsumption(handle, out));
+    }
+
+    Poll poll() {
+        Integer slices = gpu.getMigSlices();
+        List<Pointer> parts = slices == null ? List.of(handle) : mig.handles(slices);
+        Map<Integer, Long> bytesByInstance = new HashMap<>();
+        for (Pointer instance : slices == null ? List.<Pointer>of() : parts) {
+            Integer id = mig.gpuInstanceId(instance);
+            Memory memory = memory(instance);
+            if (id != null && memory != null) {
+                bytesByInstance.put(id, memory.usedBytes());
+            }
         }
-        if (Calls.succeeds(() -> nvml.nvmlDeviceGetMemoryInfo(handle, memoryV1)) && memoryV1.used >= 0) {
-            return new Memory(memoryV1.total, memoryV1.used);
+        Memory memory = memory(handle);
+        List<Processes.Running> running = processes.running(parts);
+        return new Poll(
+                power.read(() -> Calls.number(out -> nvml.nvmlDeviceGetPowerUsage(handle, out))),
+                slices == null ? utilization.read(() -> rate(0)) : new DoubleSummaryStatistics(),
+                slices == null ? memoryUtilization.read(() -> rate(1)) : new DoubleSummaryStatistics(),
+                memory == null ? null : memory.usedBytes(),
+                health.throttleReasons(),
+                running,
+                running == null || slices != null ? null : processes.activity(handle),
+                bytesByInstance);
+    }
+
+    private @Nullable Integer rate(int place) {
+        int[] rates = new int[Nvml.UTILIZATION_INTS];
+        return Calls.succeeds(() -> nvml.nvmlDeviceGetUtilizationRates(handle, rates)) ? rates[place] : null;
+    }
+
+    /** The first version's figure holds what the driver has reserved for itself. */
+    private @Nullable Memory memory(Pointer device) {
+        long[] second = new long[Nvml.MEMORY_V2_LONGS];
+        second[0] = Nvml.MEMORY_V2;
+        if (Calls.succeeds(() -> nvml.nvmlDeviceGetMemoryInfo_v2(device, second)) && second[Nvml.MEMORY_V2_USED] >= 0) {
+            return new Memory(second[Nvml.MEMORY_V2_TOTAL], second[Nvml.MEMORY_V2_USED]);
+        }
+        long[] first = new long[Nvml.MEMORY_V1_LONGS];
+        if (Calls.succeeds(() -> nvml.nvmlDeviceGetMemoryInfo(device, first)) && first[Nvml.MEMORY_V1_USED] >= 0) {
+            return new Memory(first[0], first[Nvml.MEMORY_V1_USED]);
         }
         return null;
     }
 
-    GpuReading take(int position) {
-        GpuReading reading = new GpuReading();
-        reading.setGpu(position);
-        reading.setEnergyMillijoules(energyMillijoules);
-        reading.setPowerWatts(power.take());
-        reading.setUtilization(utilization.take());
-        reading.setMemoryUtilization(memoryUtilization.take());
-        reading.setMemoryUsedBytes(memoryUsedBytes);
-        reading.setUses(uses.take());
-        reading.setMigInstances(List.of());
-        reading.setHealth(lost ? GpuHealth.newBuilder().setLost(true).build() : null);
-        memoryUsedBytes = null;
-        return reading;
+    void close() {
+        counters.forEach(Gpm::free);
+        counters.clear();
     }
 }

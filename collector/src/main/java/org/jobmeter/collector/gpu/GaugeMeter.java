@@ -1,5 +1,6 @@
 package org.jobmeter.collector.gpu;
 
+import java.util.DoubleSummaryStatistics;
 import org.jobmeter.schemas.Gauge;
 import org.jspecify.annotations.Nullable;
 
@@ -11,11 +12,21 @@ public final class GaugeMeter {
     private double min = Double.POSITIVE_INFINITY;
 
     public void add(double value, long sinceLastPollMs) {
+        add(value, value, value, sinceLastPollMs);
+    }
+
+    void add(DoubleSummaryStatistics samples, double scale, long sinceLastPollMs) {
+        if (samples.getCount() > 0) {
+            add(samples.getAverage() * scale, samples.getMax() * scale, samples.getMin() * scale, sinceLastPollMs);
+        }
+    }
+
+    private void add(double mean, double highest, double lowest, long sinceLastPollMs) {
         long weight = Math.max(1, sinceLastPollMs);
-        weighted += value * weight;
+        weighted += mean * weight;
         weightMs += weight;
-        max = Math.max(max, value);
-        min = Math.min(min, value);
+        max = Math.max(max, highest);
+        min = Math.min(min, lowest);
     }
 
     /** The gauge, or null if nothing was polled, and a fresh start. */

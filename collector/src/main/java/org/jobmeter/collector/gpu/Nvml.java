@@ -5,6 +5,7 @@ import com.sun.jna.Pointer;
 import com.sun.jna.Structure;
 import com.sun.jna.Structure.FieldOrder;
 import com.sun.jna.ptr.PointerByReference;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The part of NVML that is used. Versioned symbols are spelled out, since the header hides them behind macros. Each
@@ -12,18 +13,33 @@ import com.sun.jna.ptr.PointerByReference;
  */
 public interface Nvml extends Library {
     int SUCCESS = 0;
+    int NO_PERMISSION = 4;
     int NOT_FOUND = 6;
     int INSUFFICIENT_SIZE = 7;
+    int DRIVER_NOT_LOADED = 9;
     int FUNCTION_NOT_FOUND = 13;
     int GPU_IS_LOST = 15;
+    int RESET_REQUIRED = 16;
+    int VERSION_MISMATCH = 18;
 
     int TEXT_BYTES = 96;
+
+    // The structs of every poll are plain arrays, which cost JNA far less. These are their lengths and places.
+    int UTILIZATION_INTS = 2;
+    int MEMORY_V1_LONGS = 3;
+    int MEMORY_V1_USED = 2;
+    int MEMORY_V2_LONGS = 5;
+    int MEMORY_V2_TOTAL = 1;
+    int MEMORY_V2_USED = 4;
+    int MEMORY_V2 = 0x02000028;
 
     int nvmlInit_v2();
 
     int nvmlShutdown();
 
     int nvmlSystemGetDriverVersion(byte[] version, int length);
+
+    int nvmlSystemGetNVMLVersion(byte[] version, int length);
 
     int nvmlDeviceGetCount_v2(int[] count);
 
@@ -43,11 +59,11 @@ public interface Nvml extends Library {
 
     int nvmlDeviceGetPowerUsage(Pointer device, int[] milliwatts);
 
-    int nvmlDeviceGetUtilizationRates(Pointer device, Utilization utilization);
+    int nvmlDeviceGetUtilizationRates(Pointer device, int[] utilization);
 
-    int nvmlDeviceGetMemoryInfo(Pointer device, MemoryV1 memory);
+    int nvmlDeviceGetMemoryInfo(Pointer device, long[] memory);
 
-    int nvmlDeviceGetMemoryInfo_v2(Pointer device, MemoryV2 memory);
+    int nvmlDeviceGetMemoryInfo_v2(Pointer device, long[] memory);
 
     int nvmlDeviceGetComputeRunningProcesses(Pointer device, int[] count, byte[] processes);
 
@@ -71,29 +87,53 @@ public interface Nvml extends Library {
 
     int nvmlDeviceGetAttributes_v2(Pointer instance, Attributes attributes);
 
-    /** nvmlUtilization_t. */
-    @FieldOrder({"gpu", "memory"})
-    class Utilization extends Structure {
-        public int gpu;
-        public int memory;
-    }
+    int nvmlDeviceGetPciInfo_v3(Pointer device, PciInfo pci);
 
-    /** nvmlMemory_t, whose {@code used} includes the driver's reservation. */
-    @FieldOrder({"total", "free", "used"})
-    class MemoryV1 extends Structure {
-        public long total;
-        public long free;
-        public long used;
-    }
+    int nvmlDeviceGetGraphicsRunningProcesses_v3(Pointer device, int[] count, byte[] processes);
 
-    /** nvmlMemory_v2_t. */
-    @FieldOrder({"version", "total", "reserved", "free", "used"})
-    class MemoryV2 extends Structure {
-        public int version = 0x02000028;
-        public long total;
-        public long reserved;
-        public long free;
-        public long used;
+    int nvmlDeviceGetSamples(
+            Pointer device, int type, long sinceMicros, int[] valueType, int[] count, long @Nullable [] samples);
+
+    int nvmlDeviceGetTemperature(Pointer device, int sensor, int[] celsius);
+
+    int nvmlDeviceGetEnforcedPowerLimit(Pointer device, int[] milliwatts);
+
+    int nvmlDeviceGetCurrentClocksEventReasons(Pointer device, long[] bits);
+
+    int nvmlDeviceGetCurrentClocksThrottleReasons(Pointer device, long[] bits);
+
+    int nvmlDeviceGetTotalEccErrors(Pointer device, int kind, int counter, long[] count);
+
+    int nvmlEventSetCreate(PointerByReference set);
+
+    int nvmlDeviceRegisterEvents(Pointer device, long types, Pointer set);
+
+    int nvmlEventSetWait_v2(Pointer set, long[] event, int timeoutMs);
+
+    int nvmlEventSetFree(Pointer set);
+
+    int nvmlGpmQueryDeviceSupport(Pointer device, int[] support);
+
+    int nvmlGpmSampleAlloc(PointerByReference sample);
+
+    int nvmlGpmSampleFree(Pointer sample);
+
+    int nvmlGpmSampleGet(Pointer device, Pointer sample);
+
+    int nvmlGpmMigSampleGet(Pointer device, int gpuInstanceId, Pointer sample);
+
+    int nvmlGpmMetricsGet(Pointer request);
+
+    /** nvmlPciInfo_t. */
+    @FieldOrder({"busIdLegacy", "domain", "bus", "device", "pciDeviceId", "pciSubSystemId", "busId"})
+    class PciInfo extends Structure {
+        public byte[] busIdLegacy = new byte[16];
+        public int domain;
+        public int bus;
+        public int device;
+        public int pciDeviceId;
+        public int pciSubSystemId;
+        public byte[] busId = new byte[32];
     }
 
     /** nvmlDeviceAttributes_t. */

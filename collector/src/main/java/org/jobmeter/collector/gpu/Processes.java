@@ -7,8 +7,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The processes on one GPU, and their activity. */
@@ -36,52 +40,89 @@ final class Processes {
         int call(Pointer device, int[] count, byte[] entries);
     }
 
-    private record Entries(int status, int count, ByteBuffer bytes) {}
+    private record Entries(int status, int count, ByteBuffer bytes) {
+        int capacity() {
+            return bytes.capacity() / PROCESS_R535_BYTES;
+        }
+    }
 
     private final Nvml nvml;
-    private final Pointer device;
     private final List<Listing> newestFirst;
+    private final Listing graphics;
+    private final Listing mps;
+    private final Set<Listing> absent = new HashSet<>();
     private List<Running> mpsClients = List.of();
-    private int version;
-    private int capacity = 16;
+    private int listCapacity = 8;
+    private int sampleCapacity = 8;
     private long sampledUntilMicros = System.currentTimeMillis() * 1000;
 
-    Processes(Nvml nvml, Pointer device) {
+    Processes(Nvml nvml) {
         this.nvml = nvml;
-        this.device = device;
         newestFirst = List.of(
                 nvml::nvmlDeviceGetComputeRunningProcesses_v3,
                 nvml::nvmlDeviceGetComputeRunningProcesses_v2,
                 nvml::nvmlDeviceGetComputeRunningProcesses);
+        graphics = nvml::nvmlDeviceGetGraphicsRunningProcesses_v3;
+        mps = nvml::nvmlDeviceGetMPSComputeRunningProcesses_v3;
     }
 
-    /** Null if the driver does not tell. */
+    /**
+     * Null if the driver does not tell.
+     *
+     * @param parts the GPU, or its MIG instances: their parent lists processes only to root
+     */
     @Nullable
-    List<Running> running() {
-        Entries entries = fetch(newestFirst.get(version), UNWRITTEN);
-        while (entries.status() == Nvml.FUNCTION_NOT_FOUND && version < newestFirst.size() - 1) {
-            entries = fetch(newestFirst.get(++version), UNWRITTEN);
-        }
-        if (entries.status() != Nvml.SUCCESS) {
-            return null;
-        }
-        List<Running> running = parse(entries);
-        mpsClients = List.of();
-        if (!running.isEmpty()) { // MPS clients exist only behind a server, which is in the first list.
-            mpsClients = parse(fetch(nvml::nvmlDeviceGetMPSComputeRunningProcesses_v3, UNWRITTEN));
-            mpsClients.stream()
-                    .filter(client -> running.stream().noneMatch(other -> other.pid() == client.pid()))
-                    .forEach(running::add);
+    List<Running> running(List<Pointer> parts) {
+        Map<Integer, Running> byPid = new LinkedHashMap<>();
+        List<Running> running = new ArrayList<>();
+        mpsClients = new ArrayList<>();
+        for (Pointer part : parts) {
+            Optional<List<Running>> computing = Optional.empty();
+            for (int version = 0; version == 0 || absent.contains(newestFirst.get(version - 1)); version++) {
+                if (version == newestFirst.size()) {
+                    return null;
+                }
+                computing = list(newestFirst.get(version), part);
+            }
+            if (computing.isEmpty()) {
+                return null;
+            }
+            // MPS clients exist only behind a server, which is in the first list.
+            List<Running> clients =
+                    computing.get().isEmpty() ? List.of() : list(mps, part).orElse(List.of());
+            mpsClients.addAll(clients);
+            for (List<Running> listed :
+                    List.of(computing.get(), clients, list(graphics, part).orElse(List.of()))) {
+                listed.forEach(process -> byPid.putIfAbsent(process.pid(), process));
+            }
+            running.addAll(byPid.values());
+            byPid.clear();
         }
         return running;
     }
 
+    private Optional<List<Running>> list(Listing listing, Pointer part) {
+        if (absent.contains(listing)) {
+            return Optional.empty();
+        }
+        Entries entries = fetch(listing, part, listCapacity, UNWRITTEN);
+        listCapacity = entries.capacity();
+        if (entries.status() == Nvml.FUNCTION_NOT_FOUND) {
+            absent.add(listing);
+        }
+        return entries.status() == Nvml.SUCCESS ? Optional.of(parse(entries)) : Optional.empty();
+    }
+
     /** Each active process's mean utilization since the last call, in percent. Null if the driver does not tell. */
     @Nullable
-    Map<Integer, Double> activity() {
+    Map<Integer, Double> activity(Pointer device) {
         long since = sampledUntilMicros;
-        Entries entries =
-                fetch((gpu, count, bytes) -> nvml.nvmlDeviceGetProcessUtilization(gpu, bytes, count, since), (byte) 0);
+        Entries entries = fetch(
+                (gpu, count, bytes) -> nvml.nvmlDeviceGetProcessUtilization(gpu, bytes, count, since),
+                device,
+                sampleCapacity,
+                (byte) 0);
+        sampleCapacity = entries.capacity();
         if (entries.status() != Nvml.SUCCESS) {
             return entries.status() == Nvml.NOT_FOUND ? Map.of() : null;
         }
@@ -106,7 +147,8 @@ final class Processes {
         return means;
     }
 
-    private Entries fetch(Listing listing, byte filler) {
+    private static Entries fetch(Listing listing, Pointer device, int firstCapacity, byte filler) {
+        int capacity = firstCapacity;
         while (true) {
             byte[] bytes = new byte[capacity * PROCESS_R535_BYTES];
             Arrays.fill(bytes, filler);

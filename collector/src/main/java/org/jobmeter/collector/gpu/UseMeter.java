@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.IntFunction;
 import org.jobmeter.schemas.GpuUse;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,7 @@ final class UseMeter {
 
     private boolean listed;
     private long activityMs;
+    private long changedMs;
 
     void add(
             List<Processes.Running> running,
@@ -56,7 +58,15 @@ final class UseMeter {
                 }
             });
         }
+        if (!known.equals(userByPid) && !Set.copyOf(known.values()).equals(Set.copyOf(userByPid.values()))) {
+            changedMs = System.currentTimeMillis();
+        }
         userByPid = known;
+    }
+
+    /** When a job last came to the GPU or left it. */
+    long changedMs() {
+        return changedMs;
     }
 
     @Nullable

@@ -25,7 +25,8 @@ abstract class Cgroup implements JobProbe {
             long withoutCacheBytes,
             long withCacheBytes,
             @Nullable Long withCachePeakBytes,
-            long faultedBytes) {
+            long faultedBytes,
+            @Nullable Long swapBytes) {
         static long faulted(long pageFaults, long hugePageFaults) {
             return pageFaults * PAGE_BYTES + hugePageFaults * HUGE_PAGE_BYTES;
         }
@@ -56,11 +57,16 @@ abstract class Cgroup implements JobProbe {
 
     @Override
     public Set<Integer> pids() {
-        Set<Integer> pids = new HashSet<>();
-        directories.forEach(top -> walk(top, DEPTH, directory -> KernelFiles.text(directory.resolve("cgroup.procs"))
+        return members("cgroup.procs");
+    }
+
+    /** The ids that a file lists, at every level. */
+    Set<Integer> members(String file) {
+        Set<Integer> ids = new HashSet<>();
+        directories.forEach(top -> walk(top, DEPTH, directory -> KernelFiles.text(directory.resolve(file))
                 .lines()
-                .forEach(pid -> pids.add(Integer.valueOf(pid)))));
-        return pids;
+                .forEach(id -> ids.add(Integer.valueOf(id)))));
+        return ids;
     }
 
     /**
@@ -68,9 +74,12 @@ abstract class Cgroup implements JobProbe {
      * too: Slurm removes a task's cgroup some milliseconds before the job's, which is the last chance to read its totals.
      */
     static Optional<Cgroup> at(Path directory, NodePaths paths, Watch watch) {
-        walk(directory, DEPTH - 1, watch::add);
+        Long found = KernelFiles.inode(directory);
+        if (found != null) {
+            watch.addTree(directory, found, visitor -> walk(directory, DEPTH - 1, visitor));
+        }
         Path controller = paths.cgroups().resolve("cpuacct");
-        return Optional.ofNullable(KernelFiles.inode(directory))
+        return Optional.ofNullable(found)
                 .map(inode -> directory.startsWith(controller)
                         ? new CgroupV1(
                                 directory,
@@ -88,18 +97,34 @@ abstract class Cgroup implements JobProbe {
     }
 
     private static boolean isControlFile(String name) {
-        return name.startsWith("cgroup.") || name.startsWith("cpu") || name.startsWith("memory.");
+        return name.startsWith("cgroup.")
+                || name.startsWith("cpu")
+                || name.startsWith("memory.")
+                || name.startsWith("io.")
+                || name.startsWith("pids.")
+                || name.startsWith("hugetlb.");
     }
 
     Consumption usage(
-            @Nullable Long cpuMicros, @Nullable Long systemMicros, @Nullable Memory memory, @Nullable Long oomKills) {
+            @Nullable Long cpuMicros,
+            @Nullable Long systemMicros,
+            @Nullable Memory memory,
+            @Nullable Long oomKills,
+            @Nullable Long pressureMicros) {
         if (memory == null) {
-            return new Consumption(cpuMicros, systemMicros, null, 0, null, oomKills);
+            return new Consumption(cpuMicros, systemMicros, null, 0, null, oomKills, null, pressureMicros);
         }
         long spike = previous == null ? 0 : spike(previous, memory);
         previous = memory;
         return new Consumption(
-                cpuMicros, systemMicros, memory.withoutCacheBytes(), spike, memory.withCachePeakBytes(), oomKills);
+                cpuMicros,
+                systemMicros,
+                memory.withoutCacheBytes(),
+                spike,
+                memory.withCachePeakBytes(),
+                oomKills,
+                memory.swapBytes(),
+                pressureMicros);
     }
 
     /**

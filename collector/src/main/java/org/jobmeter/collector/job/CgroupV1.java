@@ -2,6 +2,7 @@ package org.jobmeter.collector.job;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A job in the cpuacct and memory hierarchies. */
@@ -26,7 +27,13 @@ final class CgroupV1 extends Cgroup {
                 nanos == null ? null : nanos / 1000,
                 systemTicks == null ? null : systemTicks * MICROS_PER_TICK,
                 figures,
-                KernelFiles.value(KernelFiles.text(memory.resolve("memory.oom_control")), "oom_kill"));
+                KernelFiles.value(KernelFiles.text(memory.resolve("memory.oom_control")), "oom_kill"),
+                null);
+    }
+
+    @Override
+    public Set<Integer> threads() {
+        return members("tasks");
     }
 
     private @Nullable Memory memory() {
@@ -40,6 +47,7 @@ final class CgroupV1 extends Cgroup {
                 anonymous + KernelFiles.valueOrZero(stat, "total_shmem"),
                 anonymous + KernelFiles.valueOrZero(stat, "total_cache"),
                 peak,
-                Memory.faulted(KernelFiles.valueOrZero(stat, "total_pgfault"), 0));
+                Memory.faulted(KernelFiles.valueOrZero(stat, "total_pgfault"), 0),
+                KernelFiles.value(stat, "total_swap"));
     }
 }

@@ -2,6 +2,7 @@ package org.jobmeter.collector.job;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A job in the unified hierarchy. */
@@ -20,7 +21,20 @@ final class CgroupV2 extends Cgroup {
                 KernelFiles.value(cpu, "usage_usec"),
                 KernelFiles.value(cpu, "system_usec"),
                 memory(),
-                KernelFiles.value(KernelFiles.text(directory.resolve("memory.events")), "oom_kill"));
+                KernelFiles.value(KernelFiles.text(directory.resolve("memory.events")), "oom_kill"),
+                pressureMicros());
+    }
+
+    @Override
+    public Set<Integer> threads() {
+        return members("cgroup.threads");
+    }
+
+    /** The first line is like {@code some avg10=0.00 avg60=0.00 avg300=0.00 total=123}. It can need psi=1 at boot. */
+    private @Nullable Long pressureMicros() {
+        String pressure = KernelFiles.text(directory.resolve("cpu.pressure"));
+        int total = pressure.indexOf("total=");
+        return total < 0 ? null : KernelFiles.numberAt(pressure, total + "total=".length());
     }
 
     private @Nullable Memory memory() {
@@ -35,6 +49,7 @@ final class CgroupV2 extends Cgroup {
                 anonymous + KernelFiles.valueOrZero(stat, "file") + KernelFiles.valueOrZero(stat, "kernel"),
                 peak,
                 Memory.faulted(
-                        KernelFiles.valueOrZero(stat, "pgfault"), KernelFiles.valueOrZero(stat, "thp_fault_alloc")));
+                        KernelFiles.valueOrZero(stat, "pgfault"), KernelFiles.valueOrZero(stat, "thp_fault_alloc")),
+                KernelFiles.number(directory.resolve("memory.swap.current")));
     }
 }

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param memoryBytes without page cache, shared memory included
  * @param spikeBytes how high that must have risen since the last poll, where the kernel's own peak shows it
+ * @param pressureMicros the time in which some thread waited for a CPU
  */
 record Consumption(
         @Nullable Long cpuMicros,
@@ -14,4 +15,6 @@ record Consumption(
         @Nullable Long memoryBytes,
         long spikeBytes,
         @Nullable Long withCachePeakBytes,
-        @Nullable Long oomKills) {}
+        @Nullable Long oomKills,
+        @Nullable Long swapBytes,
+        @Nullable Long pressureMicros) {}

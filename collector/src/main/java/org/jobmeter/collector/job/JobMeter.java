@@ -20,10 +20,24 @@ final class JobMeter {
     /** The environment is looked at only this long: a bridge has seen a longer job running. */
     private static final long CLAIM_MS = 2_000;
 
+    /** Threads are surveyed at most once in so long for each job on the node, and for each thread of this one. */
+    private static final long SURVEY_MS_PER_JOB = 150;
+
+    private static final long SURVEY_MS_PER_THREAD = 20;
+
+    /** Just under the usual interval, so that a survey falls on each reading. */
+    private static final long SURVEY_MS = 9_500;
+
     final JobProbe probe;
+    private final RunQueue runQueue;
     private final JobReading next = new JobReading();
     private final long foundMs;
     private long polledMs;
+    private long countedMs;
+    private long nextSurveyMs;
+    private boolean hasPressure;
+    private @Nullable Integer processes;
+    private @Nullable Integer threads;
     private double memoryByteMs;
     private long memoryMs;
     private boolean wasPopulated;
@@ -32,6 +46,7 @@ final class JobMeter {
     /** A job found at the collector's own start is not said to have started then. */
     JobMeter(String nodeJobId, JobProbe probe, long nowMs, boolean justStarted) {
         this.probe = probe;
+        runQueue = new RunQueue(nowMs, justStarted);
         foundMs = nowMs;
         polledMs = nowMs;
         live = justStarted || !probe.pids().isEmpty();
@@ -52,6 +67,13 @@ final class JobMeter {
         next.setSystemCpuMicroseconds(max(next.getSystemCpuMicroseconds(), usage.systemCpuMicros()));
         next.setMemoryWithCachePeakBytes(max(next.getMemoryWithCachePeakBytes(), usage.withCachePeakBytes()));
         next.setOomKills(max(next.getOomKills(), usage.oomKills()));
+        next.setSwapBytes(max(next.getSwapBytes(), usage.swapBytes()));
+        hasPressure |= usage.pressureMicros() != null;
+        next.setCpuWaitMicroseconds(max(
+                next.getCpuWaitMicroseconds(),
+                hasPressure || usage.cpuMicros() == null
+                        ? usage.pressureMicros()
+                        : runQueue.upTo(nowMs, usage.cpuMicros())));
         Long memory = usage.memoryBytes();
         if (memory != null) {
             long weightMs = Math.max(1, nowMs - polledMs);
@@ -63,9 +85,32 @@ final class JobMeter {
         polledMs = nowMs;
     }
 
+    /** Counts the threads and sees how long they wait, as seldom as keeps the cost level for a node of so many jobs. */
+    void surveyIfDue(Path proc, long nowMs, int jobs) {
+        if (nowMs < nextSurveyMs) {
+            return;
+        }
+        Set<Integer> found = probe.threads();
+        if (!hasPressure) {
+            runQueue.survey(proc, found);
+        }
+        threads = found.isEmpty() ? null : found.size();
+        if (threads != null) {
+            next.setThreads(Math.max(threads, requireNonNullElse(next.getThreads(), 0)));
+        }
+        long youngMs = Math.min(SURVEY_MS, (nowMs - foundMs) / 2);
+        nextSurveyMs = nowMs + Math.max(youngMs, jobs * (SURVEY_MS_PER_JOB + SURVEY_MS_PER_THREAD * found.size()));
+    }
+
+    boolean wasCountedSince(long sinceMs) {
+        return processes != null && countedMs > sinceMs;
+    }
+
     /** Counts the processes, and notices when a cgroup empties or fills again. */
     void census(Path proc, long nowMs) {
         Set<Integer> pids = probe.pids();
+        processes = pids.isEmpty() ? null : pids.size();
+        countedMs = nowMs;
         if (!pids.isEmpty()) {
             next.setProcesses(Math.max(pids.size(), requireNonNullElse(next.getProcesses(), 0)));
             next.setStarted(next.getStarted() || !live);
@@ -105,12 +150,16 @@ final class JobMeter {
     /** Nothing for an empty cgroup that lingers. */
     Optional<JobReading> take() {
         next.setMemoryAverageBytes(memoryMs == 0 ? null : Math.round(memoryByteMs / memoryMs));
+        next.setProcesses(next.getProcesses() == null ? processes : next.getProcesses());
+        next.setThreads(next.getThreads() == null ? threads : next.getThreads());
         Optional<JobReading> reading =
                 live || atEdge() ? Optional.of(JobReading.newBuilder(next).build()) : Optional.empty();
         next.setStarted(false);
         next.setEnded(false);
         next.setMemoryPeakBytes(null);
         next.setProcesses(null);
+        next.setThreads(null);
+        next.setSwapBytes(null);
         memoryByteMs = 0;
         memoryMs = 0;
         return reading;

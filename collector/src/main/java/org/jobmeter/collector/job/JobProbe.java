@@ -12,6 +12,8 @@ interface JobProbe {
 
     Set<Integer> pids();
 
+    Set<Integer> threads();
+
     /** Whether a change in this watched directory concerns the job. */
     boolean concerns(Path directory);
 }

@@ -1,5 +1,7 @@
 package org.jobmeter.collector.job;
 
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 
 /** One way of finding jobs on a node. */
@@ -9,4 +11,14 @@ abstract class JobSource {
 
     /** Whether a job can come or go unannounced, so that discovery is due at every poll. */
     abstract boolean needsPolling();
+
+    /** Whether the last discovery found the scheduler's cgroups. */
+    boolean usesCgroups() {
+        return false;
+    }
+
+    /** Directories that lie where jobs do, and are not named as any job that is known. */
+    List<Path> strangeDirectories() {
+        return List.of();
+    }
 }

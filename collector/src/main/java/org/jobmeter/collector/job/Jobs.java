@@ -17,7 +17,12 @@ import org.jobmeter.schemas.JobReading;
 /** The jobs on a node, from when they appear until a reading has told of their end. */
 public final class Jobs implements AutoCloseable {
     /** With many jobs each is polled less often, so that the cost stays level. */
-    private static final long MS_PER_JOB = 50;
+    private static final long MS_PER_JOB = 100;
+
+    /** Counting processes walks a job's cgroups. With more jobs than this, a reading counts only those that are due. */
+    private static final int JOBS_ALWAYS_COUNTED = 16;
+
+    private static final long COUNT_MS_PER_JOB = 400;
 
     private final List<JobSource> sources;
     private final Path proc;
@@ -55,18 +60,20 @@ public final class Jobs implements AutoCloseable {
 
     /** Polls the jobs that are due or have changed, and returns whether one has started or ended. */
     public boolean poll(long nowMs, long pollMs) {
+        boolean reshaped = watch.takeReshaped();
         List<Path> changed = watch.takeChanged();
         Set<JobMeter> touched = meters.values().stream()
                 .filter(meter -> changed.stream().anyMatch(meter.probe::concerns))
                 .collect(Collectors.toSet());
         touched.forEach(meter -> meter.poll(nowMs)); // First of all, since its cgroup may be about to go.
-        if (!changed.isEmpty() || !discoveredBefore || sources.stream().anyMatch(JobSource::needsPolling)) {
+        if (reshaped || !discoveredBefore || sources.stream().anyMatch(JobSource::needsPolling)) {
             discover(nowMs);
         }
         for (JobMeter meter : meters.values()) {
             boolean due = meter.dueMs(slowest(pollMs)) <= nowMs;
             if (due) {
                 meter.poll(nowMs);
+                meter.surveyIfDue(proc, nowMs, meters.size());
             }
             if (touched.contains(meter) || (due && meter.wantsClaim(nowMs))) {
                 meter.census(proc, nowMs);
@@ -108,6 +115,16 @@ public final class Jobs implements AutoCloseable {
         discoveredBefore = true;
     }
 
+    public boolean usesCgroups() {
+        return sources.stream().anyMatch(JobSource::usesCgroups);
+    }
+
+    public List<Path> strangeDirectories() {
+        return sources.stream()
+                .flatMap(source -> source.strangeDirectories().stream())
+                .toList();
+    }
+
     public Optional<String> jobOf(int pid) {
         return meters.entrySet().stream()
                 .filter(entry -> entry.getValue().probe.pids().contains(pid))
@@ -118,10 +135,14 @@ public final class Jobs implements AutoCloseable {
     /** Brings every job up to date for a reading. */
     public void pollAll(long nowMs) {
         discover(nowMs);
-        meters.values().forEach(meter -> {
+        long countedSinceMs = nowMs - COUNT_MS_PER_JOB * Math.max(0, meters.size() - JOBS_ALWAYS_COUNTED);
+        for (JobMeter meter : meters.values()) {
             meter.poll(nowMs);
-            meter.census(proc, nowMs);
-        });
+            meter.surveyIfDue(proc, nowMs, meters.size());
+            if (!meter.wasCountedSince(countedSinceMs)) {
+                meter.census(proc, nowMs);
+            }
+        }
     }
 
     /** Jobs that have gone come first, so that a successor under the same id follows its predecessor. */

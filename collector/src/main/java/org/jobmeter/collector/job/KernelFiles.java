@@ -9,17 +9,19 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads files under /proc and /sys, where one that has vanished or is not offered means only an unknown value. */
-final class KernelFiles {
+public final class KernelFiles {
     private KernelFiles() {}
 
     /** The file's text, or none. Latin-1, since process names can hold any bytes. */
-    static String text(Path file) {
+    public static String text(Path file) {
         try (InputStream in = new FileInputStream(file.toFile())) {
             return new String(in.readAllBytes(), StandardCharsets.ISO_8859_1);
         } catch (IOException gone) {
@@ -46,7 +48,7 @@ final class KernelFiles {
         return requireNonNullElse(value(text, key), 0L);
     }
 
-    private static @Nullable Long numberAt(String text, int from) {
+    static @Nullable Long numberAt(String text, int from) {
         int start = from;
         while (start < text.length() && text.charAt(start) <= ' ') {
             start++;
@@ -56,6 +58,17 @@ final class KernelFiles {
             end++;
         }
         return end == start ? null : Long.parseUnsignedLong(text, start, end, 10);
+    }
+
+    /** The entries of a directory whose names are numbers. */
+    static Set<Integer> numbered(Path directory) {
+        Set<Integer> numbers = new HashSet<>();
+        for (String name : requireNonNullElse(directory.toFile().list(), new String[0])) {
+            if (Character.isDigit(name.charAt(0))) {
+                numbers.add(Integer.valueOf(name));
+            }
+        }
+        return numbers;
     }
 
     static List<Path> directories(Path parent, Predicate<String> name) {

@@ -53,6 +53,11 @@ final class LsfJobs extends JobSource {
     }
 
     @Override
+    boolean usesCgroups() {
+        return hasCgroups;
+    }
+
+    @Override
     boolean needsPolling() {
         return !hasCgroups && trees.isInUse();
     }

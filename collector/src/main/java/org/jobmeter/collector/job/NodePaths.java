@@ -3,8 +3,4 @@ package org.jobmeter.collector.job;
 import java.nio.file.Path;
 
 /** Where a node's kernel and scheduler show their jobs. */
-public record NodePaths(Path cgroups, Path proc, Path slurmdSpool) {
-    public static NodePaths ofThisMachine(Path slurmdSpool) {
-        return new NodePaths(Path.of("/sys/fs/cgroup"), Path.of("/proc"), slurmdSpool);
-    }
-}
+public record NodePaths(Path cgroups, Path proc, Path slurmdSpool) {}

@@ -90,7 +90,14 @@ final class ProcessTree implements JobProbe {
     public Consumption read() {
         TreeMemory.Bytes bytes = memory.read(pids());
         return new Consumption(
-                cpu.total() * MICROS_PER_TICK, cpu.system() * MICROS_PER_TICK, bytes.now(), bytes.spike(), null, null);
+                cpu.total() * MICROS_PER_TICK,
+                cpu.system() * MICROS_PER_TICK,
+                bytes.now(),
+                bytes.spike(),
+                null,
+                null,
+                bytes.swap(),
+                null);
     }
 
     @Override
@@ -98,6 +105,13 @@ final class ProcessTree implements JobProbe {
         return members.values().stream()
                 .filter(process -> !roots.contains(process.pid()) && !process.zombie())
                 .map(ProcessStat::pid)
+                .collect(Collectors.toSet());
+    }
+
+    @Override
+    public Set<Integer> threads() {
+        return pids().stream()
+                .flatMap(pid -> KernelFiles.numbered(proc.resolve(pid + "/task")).stream())
                 .collect(Collectors.toSet());
     }
 

@@ -1,7 +1,6 @@
 package org.jobmeter.collector.job;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,8 +13,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Sorts processes into the trees of their jobs. Only new processes and the jobs' own are read at each scan. */
 final class ProcessTrees {
@@ -47,10 +44,7 @@ final class ProcessTrees {
     }
 
     Map<String, ProcessTree> scan() {
-        Set<Integer> present = Stream.of(requireNonNullElse(proc.toFile().list(), new String[0]))
-                .filter(name -> Character.isDigit(name.charAt(0)))
-                .map(Integer::valueOf)
-                .collect(Collectors.toSet());
+        Set<Integer> present = KernelFiles.numbered(proc);
         unrelated.retainAll(present);
         present.removeAll(unrelated);
         trees.values().forEach(tree -> present.removeIf(tree::contains));

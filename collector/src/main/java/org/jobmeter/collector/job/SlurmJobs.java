@@ -3,11 +3,16 @@ package org.jobmeter.collector.job;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Slurm's jobs: by their cgroups, or by the processes under slurmstepd where Slurm keeps no CPU cgroups. */
 final class SlurmJobs extends JobSource {
@@ -17,9 +22,12 @@ final class SlurmJobs extends JobSource {
 
     private static final Pattern STEP_DAEMON = Pattern.compile("slurmstepd: \\[(\\d+)\\.");
 
+    private static final Logger LOG = LoggerFactory.getLogger(SlurmJobs.class);
+
     private final NodePaths paths;
     private final ProcessTrees trees;
     private final Map<Path, String> jobBySluid = new HashMap<>();
+    private final Set<Path> strange = new HashSet<>();
     private boolean hasCgroups;
 
     SlurmJobs(NodePaths paths) {
@@ -37,6 +45,16 @@ final class SlurmJobs extends JobSource {
         }
         watch.add(paths.slurmdSpool()); // Each step keeps a socket there while it lives.
         return Map.copyOf(trees.scan());
+    }
+
+    @Override
+    boolean usesCgroups() {
+        return hasCgroups;
+    }
+
+    @Override
+    List<Path> strangeDirectories() {
+        return List.copyOf(strange);
     }
 
     @Override
@@ -61,7 +79,14 @@ final class SlurmJobs extends JobSource {
         for (Path slice : watch.children(paths.cgroups(), name -> name.endsWith(".slice"))) {
             for (Path scope : watch.children(slice, name -> name.endsWith("slurmstepd.scope"))) {
                 hasCgroups = true;
-                for (Path job : watch.children(scope, JOB.asMatchPredicate().or(SLUID.asMatchPredicate()))) {
+                for (Path job : watch.children(scope, name -> !name.contains(".") && !name.equals("system"))) {
+                    String name = job.toFile().getName();
+                    if (!JOB.matcher(name).matches() && !SLUID.matcher(name).matches()) {
+                        if (strange.isEmpty() && strange.add(job)) {
+                            LOG.warn("{} is not named as a job of any Slurm that is known, and is not measured.", job);
+                        }
+                        continue;
+                    }
                     Cgroup.at(job, paths, watch)
                             .ifPresent(cgroup -> jobId(job, cgroup).ifPresent(id -> jobs.put(id, cgroup)));
                 }

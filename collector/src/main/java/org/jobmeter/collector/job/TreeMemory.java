@@ -21,7 +21,7 @@ final class TreeMemory {
      * @param now null if it was not measured this time
      * @param spike the highest peak of any one process
      */
-    record Bytes(@Nullable Long now, long spike) {}
+    record Bytes(@Nullable Long now, long spike, @Nullable Long swap) {}
 
     private final Path proc;
     private Map<Integer, Long> peakKib = Map.of();
@@ -35,6 +35,7 @@ final class TreeMemory {
         Map<Integer, Long> residentKib = new HashMap<>();
         Map<Integer, Long> peaks = new HashMap<>();
         long spikeKib = 0;
+        long swapKib = 0;
         for (int pid : pids) {
             String status = KernelFiles.text(proc.resolve(pid + "/status"));
             Long anonymous = KernelFiles.value(status, "RssAnon:");
@@ -42,13 +43,16 @@ final class TreeMemory {
                 residentKib.put(pid, anonymous + KernelFiles.valueOrZero(status, "RssShmem:"));
                 long peak = KernelFiles.valueOrZero(status, "VmHWM:");
                 peaks.put(pid, peak);
+                swapKib += KernelFiles.valueOrZero(status, "VmSwap:");
                 if (peak > peakKib.getOrDefault(pid, 0L)) {
                     spikeKib = Math.max(spikeKib, peak - KernelFiles.valueOrZero(status, "RssFile:"));
                 }
             }
         }
         peakKib = peaks;
-        return new Bytes(residentKib.isEmpty() ? null : proportional(residentKib), spikeKib * KIB);
+        return residentKib.isEmpty()
+                ? new Bytes(null, 0, null)
+                : new Bytes(proportional(residentKib), spikeKib * KIB, swapKib * KIB);
     }
 
     private @Nullable Long proportional(Map<Integer, Long> residentKib) {

@@ -9,12 +9,16 @@ import java.nio.file.Path;
 import java.nio.file.StandardWatchEventKinds;
 import java.nio.file.WatchKey;
 import java.nio.file.WatchService;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jobmeter.schemas.Failure;
 import org.slf4j.Logger;
@@ -31,6 +35,12 @@ final class Watch implements AutoCloseable {
     private final Map<Directory, WatchKey> keys = new HashMap<>();
     private final Set<Directory> wanted = new HashSet<>();
     private final Set<Path> changed = ConcurrentHashMap.newKeySet();
+    private final AtomicBoolean reshaped = new AtomicBoolean();
+
+    /** The directories below each job's own, while none has come or gone there. */
+    private final Map<Directory, List<Directory>> trees = new HashMap<>();
+
+    private final Set<Path> reshapedBelow = ConcurrentHashMap.newKeySet();
     private boolean refusalTold;
 
     Watch(Runnable onChange) {
@@ -48,9 +58,13 @@ final class Watch implements AutoCloseable {
         try {
             while (true) {
                 WatchKey key = service.take();
-                key.pollEvents();
+                Path directory = (Path) key.watchable();
+                if (key.pollEvents().stream().anyMatch(event -> event.kind() != StandardWatchEventKinds.ENTRY_MODIFY)) {
+                    reshapedBelow.add(directory);
+                    reshaped.set(true);
+                }
                 key.reset();
-                changed.add((Path) key.watchable());
+                changed.add(directory);
                 onChange.run();
             }
         } catch (ClosedWatchServiceException | InterruptedException closed) {
@@ -58,12 +72,36 @@ final class Watch implements AutoCloseable {
         }
     }
 
-    void add(Path path) {
-        Long inode = KernelFiles.inode(path);
-        if (inode == null) {
-            return;
+    /** Watches the directories that a walk from the top visits. It walks again only after a change among them. */
+    void addTree(Path top, long inode, Consumer<Consumer<Path>> walk) {
+        forgetReshapedTrees();
+        wanted.addAll(trees.computeIfAbsent(new Directory(top, inode), unused -> {
+            List<Directory> found = new ArrayList<>();
+            walk.accept(path -> find(path).ifPresent(directory -> {
+                add(directory);
+                found.add(directory);
+            }));
+            return found;
+        }));
+    }
+
+    private void forgetReshapedTrees() {
+        for (Path directory : List.copyOf(reshapedBelow)) {
+            reshapedBelow.remove(directory);
+            trees.keySet().removeIf(tree -> directory.startsWith(tree.path()));
         }
-        Directory directory = new Directory(path, inode);
+    }
+
+    void add(Path path) {
+        find(path).ifPresent(this::add);
+    }
+
+    private static Optional<Directory> find(Path path) {
+        return Optional.ofNullable(KernelFiles.inode(path)).map(inode -> new Directory(path, inode));
+    }
+
+    private void add(Directory directory) {
+        Path path = directory.path();
         wanted.add(directory);
         try {
             if (!keys.containsKey(directory)) {
@@ -98,7 +136,14 @@ final class Watch implements AutoCloseable {
             }
             return stale;
         });
+        forgetReshapedTrees();
+        trees.keySet().retainAll(wanted);
         wanted.clear();
+    }
+
+    /** Whether an entry has come or gone since the last call, and not only changed. */
+    boolean takeReshaped() {
+        return reshaped.getAndSet(false);
     }
 
     List<Path> takeChanged() {

@@ -10,7 +10,6 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jobmeter.schemas.ComputeMode;
-import org.jobmeter.schemas.DriverState;
 import org.jobmeter.schemas.Gauge;
 import org.jobmeter.schemas.Gpu;
 import org.jobmeter.schemas.GpuHealth;
@@ -23,18 +22,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class GpusTest {
-    private static Optional<String> jobByThousands(int pid) {
-        return Optional.of(Integer.toString(pid / 1000));
-    }
-
     @TempDir
     Path directory;
-
-    static List<GpuReading> read(Gpus gpus) {
-        gpus.readCounters();
-        gpus.poll(1000, GpusTest::jobByThousands);
-        return gpus.take();
-    }
 
     /** Also run against the stand-in as it compiles with NVIDIA's header. */
     static void assertEveryFieldIsRead(StandIn driver) throws IOException {
@@ -47,7 +36,7 @@ class GpusTest {
                 "process 1 2001 900 0 5");
         try (Gpus gpus = driver.open()) {
             long beforeMs = System.currentTimeMillis();
-            List<GpuReading> readings = read(gpus);
+            List<GpuReading> readings = StandIn.read(gpus);
 
             assertThat(gpus.driverVersion()).isEqualTo("590.48.01");
             assertThat(gpus.inventory())
@@ -62,10 +51,12 @@ class GpusTest {
                             tuple("GPU-a", 0, 3, "NVIDIA H100 80GB HBM3", 80L << 30, null),
                             tuple("GPU-b", 1, 0, "NVIDIA H100 80GB HBM3", 80L << 30, 7));
             assertThat(gpus.inventory().get(1).getMigInstances())
-                    .containsExactly(new MigInstance("MIG-1-5", 5, 0, null, 3, 30L << 30));
+                    .containsExactly(new MigInstance("MIG-1-5", 5, 0, "3g.30gb", 3, 30L << 30));
             assertThat(gpus.inventory())
-                    .extracting(Gpu::getComputeMode, Gpu::getComputeCapability)
-                    .containsExactly(tuple(ComputeMode.EXCLUSIVE_PROCESS, "9.0"), tuple(ComputeMode.SHARED, "9.0"));
+                    .extracting(Gpu::getComputeMode, Gpu::getComputeCapability, Gpu::getPciAddress)
+                    .containsExactly(
+                            tuple(ComputeMode.EXCLUSIVE_PROCESS, "9.0", "00000000:1A:00.0"),
+                            tuple(ComputeMode.SHARED, "9.0", "00000000:1B:00.0"));
             GpuReading first = readings.get(0);
             assertThat(first.getEnergyMillijoules())
                     .isBetween(StandIn.counter(300, beforeMs), StandIn.counter(300, System.currentTimeMillis()));
@@ -93,7 +84,7 @@ class GpusTest {
                 .show(Stream.concat(Stream.of("gpu GPU-a 0 100 0 0 ok"), processes)
                         .toArray(String[]::new));
         try (Gpus gpus = driver.open()) {
-            assertThat(read(gpus).get(0).getUses())
+            assertThat(StandIn.read(gpus).get(0).getUses())
                     .hasSize(40)
                     .allSatisfy(use -> assertThat(use.getMemoryBytes()).hasToString(use.getNodeJobId()))
                     .allSatisfy(use -> assertThat(use.getGpuInstanceId()).isNull());
@@ -105,7 +96,7 @@ class GpusTest {
         StandIn driver = StandIn.compile(directory)
                 .show("gpu GPU-a 0 500 90 0 ok", "process 0 9000 30 90 -1", "process 0 1000 700 0 -2");
         try (Gpus gpus = driver.open()) {
-            assertThat(read(gpus).get(0).getUses()).contains(new GpuUse("1", null, 700L, null));
+            assertThat(StandIn.read(gpus).get(0).getUses()).contains(new GpuUse("1", null, 700L, null));
         }
     }
 
@@ -114,7 +105,7 @@ class GpusTest {
         try (Gpus gpus = StandIn.compile(directory)
                 .show("gpu GPU-a 0 500 2147483632 0 ok")
                 .open()) {
-            assertThat(read(gpus).get(0).getUtilization()).isNull();
+            assertThat(StandIn.read(gpus).get(0).getUtilization()).isNull();
         }
     }
 
@@ -122,10 +113,10 @@ class GpusTest {
     void weighsGaugesByTheTimeThatEachPollStandsFor() throws Exception {
         StandIn driver = StandIn.compile(directory).show("gpu GPU-a 0 100 20 0 ok");
         try (Gpus gpus = driver.open()) {
-            gpus.poll(3000, GpusTest::jobByThousands);
+            gpus.poll(3000, pid -> Optional.empty());
             driver.show("gpu GPU-a 0 500 100 0 ok");
 
-            assertThat(read(gpus).get(0).getUtilization()).isEqualTo(new Gauge(40f, 100f, 20f));
+            assertThat(StandIn.read(gpus).get(0).getUtilization()).isEqualTo(new Gauge(40f, 100f, 20f));
         }
     }
 
@@ -134,8 +125,8 @@ class GpusTest {
         StandIn driver = StandIn.compile(directory).show("gpu GPU-a 0 100 5 0 ok", "gpu GPU-b 1 80 5 0 counterless");
         try (Gpus gpus = driver.open()) {
             driver.show("gpu GPU-a 0 100 5 0 lost", "gpu GPU-b 1 80 5 0 counterless");
-            gpus.refreshInventory();
-            List<GpuReading> readings = read(gpus);
+
+            List<GpuReading> readings = StandIn.read(gpus);
 
             assertThat(gpus.inventory()).hasSize(2);
             assertThat(readings.get(0))
@@ -145,23 +136,6 @@ class GpusTest {
                             .build());
             assertThat(readings.get(1).getEnergyMillijoules()).isNull();
             assertThat(readings.get(1).getPowerWatts().getAvg()).isEqualTo(80);
-        }
-    }
-
-    @Test
-    void goesOnWithoutALibraryOrADriverAndFindsOneThatComesLater() throws Exception {
-        try (Gpus none = new Gpus("libno-such-library.so.1")) {
-            assertThat(none.state()).isEqualTo(DriverState.ABSENT);
-            assertThat(read(none)).isEmpty();
-        }
-        StandIn driver = StandIn.compile(directory);
-        try (Gpus gpus = driver.open()) {
-            assertThat(gpus.state()).isEqualTo(DriverState.ABSENT);
-
-            driver.show("gpu GPU-a 0 100 5 0 ok");
-            gpus.refreshInventory();
-
-            assertThat(read(gpus)).hasSize(1);
         }
     }
 }

@@ -18,6 +18,11 @@ public final class NoScheduler implements EventSource {
     }
 
     @Override
+    public List<String> hosts() {
+        return List.of();
+    }
+
+    @Override
     public Collection<String> liveRuns() {
         return List.of();
     }

@@ -195,6 +195,16 @@ public final class Lsf implements EventSource {
     }
 
     @Override
+    public List<String> hosts() {
+        return new String(commands.output(List.of("bhosts", "-w", "-X")), UTF_8)
+                .lines()
+                .skip(1)
+                .map(line -> line.strip().split("\\s", -1)[0])
+                .filter(name -> !name.isEmpty())
+                .toList();
+    }
+
+    @Override
     public Collection<String> liveRuns() {
         return book.liveRuns();
     }

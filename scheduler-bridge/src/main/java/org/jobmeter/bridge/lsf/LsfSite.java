@@ -2,7 +2,6 @@ package org.jobmeter.bridge.lsf;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,12 +9,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jobmeter.bridge.Sizes;
 import org.jobmeter.schemas.Failure;
+import org.jobmeter.schemas.LsfConf;
 import org.jobmeter.schemas.RequestScope;
-import org.jobmeter.schemas.TextFiles;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,10 +31,10 @@ public record LsfSite(
     /** Reads lsf.conf, lsb.params and lsb.resources below LSF_ENVDIR. */
     public static LsfSite read(String cluster, Path envDir) {
         try {
-            String conf = text(envDir.resolve("lsf.conf"));
+            LsfConf conf = LsfConf.read(envDir.resolve("lsf.conf"));
             Path batch = Path.of(
-                    value(conf, "LSB_CONFDIR").orElse(envDir.resolve("lsbatch").toString()));
-            Long unit = Sizes.bytes("1" + value(conf, "LSF_UNIT_FOR_LIMITS").orElse("KB"), null);
+                    conf.value("LSB_CONFDIR").orElse(envDir.resolve("lsbatch").toString()));
+            Long unit = Sizes.bytes("1" + conf.value("LSF_UNIT_FOR_LIMITS").orElse("KB"), null);
             List<Path> directories = Stream.of(requireNonNullElse(batch.toFile().listFiles(), new File[0]))
                     .map(directory -> directory.toPath().resolve("configdir"))
                     .filter(directory -> Files.exists(directory.resolve("lsb.params")))
@@ -48,8 +46,9 @@ public record LsfSite(
                 return new LsfSite(cluster, unit, null, false);
             }
             Path resources = own.get().resolve("lsb.resources");
-            String methods = Files.exists(resources) ? text(resources) : "";
-            RequestScope usual = value(text(own.get().resolve("lsb.params")), "RESOURCE_RESERVE_PER_(?:TASK|SLOT)")
+            String methods = Files.exists(resources) ? LsfConf.read(resources).text() : "";
+            RequestScope usual = LsfConf.read(own.get().resolve("lsb.params"))
+                    .value("RESOURCE_RESERVE_PER_(?:TASK|SLOT)")
                     .filter(answer -> answer.matches("(?i)y(es)?"))
                     .map(yes -> RequestScope.SLOT)
                     .orElse(RequestScope.HOST);
@@ -61,20 +60,6 @@ public record LsfSite(
         } catch (IOException e) {
             throw Failure.of("cannot read LSF's configuration", e);
         }
-    }
-
-    private static String text(Path file) throws IOException {
-        try (BufferedReader text = TextFiles.open(file)) {
-            return text.lines().map(line -> line.replaceFirst("#.*", "")).collect(Collectors.joining("\n"));
-        }
-    }
-
-    private static Optional<String> value(String text, String key) {
-        return Pattern.compile("(?m)^\\h*" + key + "\\h*=\\h*\"?([^\"\\s]+)")
-                .matcher(text)
-                .results()
-                .map(found -> found.group(1))
-                .reduce((first, last) -> last);
     }
 
     private static Optional<RequestScope> method(String resources, String resource) {

@@ -209,6 +209,15 @@ public final class Slurm implements EventSource {
     }
 
     @Override
+    public List<String> hosts() {
+        return new String(commands.output(List.of("sinfo", "--all", "--noheader", "--Node", "--format=%N")), UTF_8)
+                .lines()
+                .map(String::strip)
+                .distinct()
+                .toList();
+    }
+
+    @Override
     public Collection<String> liveRuns() {
         return runs.values().stream()
                 .filter(Tracked::isLive)

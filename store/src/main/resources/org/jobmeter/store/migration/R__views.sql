@@ -30,13 +30,15 @@ SELECT job.run_id, job.cluster, job.job_id, job."user", job.started_at, job.ende
        (gpu.utilization ->> 'min')::float8 AS utilization_min,
        (gpu.memory_utilization ->> 'avg')::float8 AS memory_utilization,
        (gpu.sm_active ->> 'avg')::float8 AS sm_active,
+       gpu.sm_occupancy, gpu.tensor_active, gpu.dram_active, gpu.pcie_bytes, gpu.nvlink_bytes,
        gpu.health, gpu.evidence
 FROM jobmeter.jobs job,
      jsonb_to_recordset(job.gpus) AS gpu (
          host text, uuid text, mig_uuid text, model text, identified_by text, seconds float8, gpu_hours float8,
          idle_gpu_hours float8, energy_joules float8, energy_method text, energy_estimated boolean,
          memory_peak_bytes bigint, memory_total_bytes bigint, utilization jsonb, memory_utilization jsonb,
-         sm_active jsonb, health jsonb, evidence jsonb);
+         sm_active jsonb,
+         sm_occupancy float8, tensor_active float8, dram_active float8, pcie_bytes bigint, nvlink_bytes bigint, health jsonb, evidence jsonb);
 
 CREATE OR REPLACE VIEW jobmeter.job_hosts AS
 SELECT job.run_id, job.cluster, job.job_id, job."user", host.*
@@ -87,7 +89,7 @@ SELECT s.packed_at, s.packed_at + v.offset_ms * interval '1 millisecond' AS at, 
        v.memory_used_bytes, v.sm_occupancy, v.tensor_active, v.dram_active,
        v.pcie_sent_bytes_per_second, v.pcie_received_bytes_per_second,
        v.nvlink_sent_bytes_per_second, v.nvlink_received_bytes_per_second,
-       coalesce(v.lost, false) AS lost, v.temperature_celsius, v.power_limit_watts, v.throttle_reasons,
+       coalesce(v.lost, false) AS lost, v.temperature_celsius, v.power_limit_watts, v.throttle_reasons, v.slowed_percent,
        v.ecc_corrected, v.ecc_uncorrected, string_to_array(v.xids, ',')::integer[] AS xids
 FROM node_samples s,
      unnest(s.gpu_offset_ms, s.gpu_position, s.energy_millijoules,
@@ -95,12 +97,12 @@ FROM node_samples s,
             s.memory_utilization, s.memory_utilization_max, s.memory_utilization_min,
             s.sm_active, s.sm_active_max, s.sm_active_min, s.memory_used_bytes,
             s.sm_occupancy, s.tensor_active, s.dram_active, s.pcie_sent, s.pcie_received, s.nvlink_sent,
-            s.nvlink_received, s.lost, s.temperature_celsius, s.power_limit_watts, s.throttle_reasons,
+            s.nvlink_received, s.lost, s.temperature_celsius, s.power_limit_watts, s.throttle_reasons, s.slowed_percent,
             s.ecc_corrected, s.ecc_uncorrected, s.xids)
          AS v (offset_ms, position, energy_millijoules, power, power_max, power_min, busy, busy_max, busy_min,
                bus, bus_max, bus_min, sm, sm_max, sm_min, memory_used_bytes, sm_occupancy, tensor_active, dram_active,
                pcie_sent_bytes_per_second, pcie_received_bytes_per_second, nvlink_sent_bytes_per_second,
-               nvlink_received_bytes_per_second, lost, temperature_celsius, power_limit_watts, throttle_reasons,
+               nvlink_received_bytes_per_second, lost, temperature_celsius, power_limit_watts, throttle_reasons, slowed_percent,
                ecc_corrected, ecc_uncorrected, xids)
 WHERE (SELECT jobmeter.sees_all());
 
@@ -150,17 +152,40 @@ LEFT JOIN LATERAL (
 WHERE (SELECT jobmeter.sees_all()) OR run."user" = current_user::text;
 
 -- Inventory and the state of the pipeline say nothing of anybody's jobs.
-CREATE OR REPLACE VIEW jobmeter.gpus AS
-SELECT collector.cluster, collector.host, collector.rack, collector.driver_version, collector.heard_at, gpu.*
-FROM collectors collector,
-     jsonb_to_recordset(collector.gpus) AS gpu (
-         uuid text, index integer, minor integer, model text, memory_total_bytes bigint, compute_mode text,
-         compute_capability text, pci_address text, mig_slices integer, mig_instances jsonb);
-
 CREATE OR REPLACE VIEW jobmeter.collectors AS
 SELECT cluster, host, heard_at, read_at, rack, driver_state, driver_version, interval_ms, clock_correction_ms,
-       dropped_samples, jsonb_array_length(gpus) AS gpu_count, gpus
+       dropped_samples, jsonb_array_length(gpus) AS gpu_count, gpus,
+       heard_at < now() - interval '2 minutes' - 3 * interval_ms * interval '1 millisecond' AS silent
 FROM collectors;
+
+CREATE OR REPLACE VIEW jobmeter.gpus AS
+SELECT collector.cluster, collector.host, collector.rack, collector.driver_version, collector.heard_at,
+       gpu.uuid, gpu.index, gpu.minor, gpu.model, gpu.memory_total_bytes, gpu.compute_mode, gpu.compute_capability,
+       gpu.pci_address, gpu.mig_slices, gpu.mig_instances,
+       CASE WHEN heard.silent THEN 'silent'
+            WHEN heard.driver_state IN ('PAUSED', 'ABSENT', 'HUNG') THEN lower(heard.driver_state)
+            WHEN health.lost THEN 'lost'
+            WHEN health.ecc_uncorrected > 0 THEN 'errors'
+            WHEN health.slowed_percent > 0 THEN 'slowed'
+            ELSE 'ok' END AS condition,
+       (reading #>> '{utilization,avg}')::float8 AS utilization,
+       (reading #>> '{power_watts,avg}')::float8 AS power_watts,
+       (reading ->> 'memory_used_bytes')::bigint AS memory_used_bytes,
+       health.power_limit_watts, health.temperature_celsius, health.throttle_reasons, health.ecc_corrected,
+       health.ecc_uncorrected
+FROM collectors collector
+JOIN jobmeter.collectors heard USING (cluster, host)
+CROSS JOIN ROWS FROM (jsonb_to_recordset(collector.gpus) AS (
+    uuid text, index integer, minor integer, model text, memory_total_bytes bigint, compute_mode text,
+    compute_capability text, pci_address text, mig_slices integer, mig_instances jsonb)) WITH ORDINALITY AS gpu
+LEFT JOIN jsonb_array_elements(collector.readings) reading
+    ON (reading -> 'gpu')::integer = gpu.ordinality - 1 AND NOT heard.silent
+LEFT JOIN jsonb_to_record(reading -> 'health') AS health (
+    lost boolean, temperature_celsius float8, power_limit_watts float8, throttle_reasons bigint,
+    slowed_percent float8, ecc_corrected bigint, ecc_uncorrected bigint) ON true;
+
+CREATE OR REPLACE VIEW jobmeter.gpu_incidents AS
+SELECT at, cluster, host, gpu_uuid, kind, code FROM gpu_incidents;
 
 CREATE OR REPLACE VIEW jobmeter.gpu_availability AS
 SELECT period_start, cluster, model, count(*) AS gpus, sum(free) AS free, sum(held_idle) AS held_idle

@@ -142,6 +142,7 @@ CREATE TABLE node_samples (
     memory_used_bytes bigint[], sm_occupancy real[], tensor_active real[], dram_active real[],
     pcie_sent real[], pcie_received real[], nvlink_sent real[], nvlink_received real[],
     lost boolean[], temperature_celsius real[], power_limit_watts real[], throttle_reasons bigint[],
+    slowed_percent real[],
     ecc_corrected bigint[], ecc_uncorrected bigint[], xids text[],
 
     use_offset_ms integer[], use_position integer[], use_node_job_id text[], use_gpu_instance_id integer[],
@@ -170,8 +171,22 @@ CREATE TABLE collectors (
     clock_correction_ms bigint,
     dropped_samples bigint NOT NULL,
     gpus jsonb NOT NULL,
+    -- The GPUs' part of the last reading.
+    readings jsonb NOT NULL,
     PRIMARY KEY (cluster, host)
 );
+
+CREATE TABLE gpu_incidents (
+    gpu_uuid text NOT NULL,
+    kind text NOT NULL,
+    occurrence text NOT NULL,
+    at timestamptz NOT NULL,
+    cluster text NOT NULL,
+    host text NOT NULL,
+    code bigint,
+    PRIMARY KEY (gpu_uuid, kind, occurrence)
+);
+CREATE INDEX ON gpu_incidents (at);
 
 CREATE TABLE bridges (
     cluster text PRIMARY KEY,

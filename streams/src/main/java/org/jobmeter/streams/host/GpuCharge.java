@@ -72,6 +72,7 @@ final class GpuCharge {
             }
             chargedMillijoules += parts[i];
         }
+        chargeHealth(segments, attributable);
         noteUnusedDraw();
         energy.remember(meter, reading, interval);
     }
@@ -112,6 +113,22 @@ final class GpuCharge {
             }
         }
         chargeFreePart(segment, 1 - DoubleStream.of(shares).sum(), millijoules != null, split);
+    }
+
+    private void chargeHealth(List<Segment> segments, boolean attributable) {
+        if (reading == null || reading.getHealth() == null) {
+            return;
+        }
+        HealthCharge health = HealthCharge.of(meter, reading.getHealth());
+        for (Holder holder : candidates) {
+            long heldMs = 0;
+            for (Segment segment : segments) {
+                heldMs += segment.holders().contains(holder) ? segment.ms() : 0;
+            }
+            if (heldMs > 0) {
+                health.addTo(holder.seat(), heldMs, interval, attributable);
+            }
+        }
     }
 
     /** The shards or slices that nobody holds. */

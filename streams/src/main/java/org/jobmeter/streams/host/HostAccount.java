@@ -8,12 +8,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jobmeter.schemas.DriverState;
 import org.jobmeter.schemas.Gpu;
 import org.jobmeter.schemas.GpuReading;
 import org.jobmeter.schemas.LedgerPeriod;
+import org.jobmeter.schemas.NodeSample;
 import org.jobmeter.schemas.state.Hold;
 import org.jobmeter.schemas.state.HostState;
 import org.jobmeter.schemas.state.Meter;
@@ -105,6 +108,7 @@ public final class HostAccount {
         List<Hold> current = touched.stream()
                 .filter(hold -> Holds.toMs(hold) > interval.fromMs() || Holds.toMs(hold) == interval.toMs())
                 .toList();
+        forgetCountersOfAnotherDriver(moment.sample());
         chargeGpus(interval, current);
         if (!blind || rebooted) {
             JobCharge.apply(host, interval, current);
@@ -120,6 +124,21 @@ public final class HostAccount {
                         || crosses(interval, TOTALS_EVERY_MS))
                 .forEach(hold -> toTell.put(hold.getRunId(), hold));
         ledgerDue |= holds.removeIf(Hold::getClosed) || crosses(interval, LEDGER_EVERY_MS);
+    }
+
+    /** A counter that began again while the driver was let go may have passed its old value since, and not show it. */
+    private void forgetCountersOfAnotherDriver(NodeSample sample) {
+        boolean letGo = sample.getDriverState() == DriverState.ABSENT || sample.getDriverState() == DriverState.PAUSED;
+        if (letGo
+                || (sample.getDriverVersion() != null
+                        && !sample.getDriverVersion().equals(host.getDriverVersion()))) {
+            for (Meter meter : host.getMeters()) {
+                meter.setCounterMillijoules(null);
+                meter.setEccCorrected(null);
+                meter.setEccUncorrected(null);
+            }
+            host.setDriverVersion(sample.getDriverVersion());
+        }
     }
 
     private static boolean crosses(Interval interval, long everyMs) {
@@ -150,6 +169,9 @@ public final class HostAccount {
             GpuReading reading = readings.get(meter.getGpuUuid());
             if (interval.ms() == 0) {
                 Energy.of(meter, reading, interval).remember(meter, reading, interval);
+                Optional.ofNullable(reading)
+                        .map(GpuReading::getHealth)
+                        .ifPresent(health -> HealthCharge.of(meter, health));
             } else {
                 List<Holder> candidates = holders.getOrDefault(meter.getGpuUuid(), List.of());
                 new GpuCharge(meter, reading, interval, candidates, ledger, rules).apply();

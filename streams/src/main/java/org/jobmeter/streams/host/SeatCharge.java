@@ -3,14 +3,18 @@ package org.jobmeter.streams.host;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.LongStream;
 import org.jobmeter.schemas.EnergyEvidence;
 import org.jobmeter.schemas.Gauge;
+import org.jobmeter.schemas.GpuProfile;
 import org.jobmeter.schemas.GpuReading;
 import org.jobmeter.schemas.GpuUse;
 import org.jobmeter.schemas.MigInstance;
+import org.jobmeter.schemas.MigReading;
 import org.jobmeter.schemas.state.Seat;
 import org.jobmeter.schemas.state.Series;
+import org.jobmeter.schemas.state.Tally;
 import org.jobmeter.streams.measure.Amounts;
 import org.jobmeter.streams.measure.Steps;
 import org.jobmeter.streams.measure.Tallies;
@@ -93,12 +97,11 @@ final class SeatCharge {
      */
     @Nullable
     Double gauges(GpuReading reading, double share, List<Holder> everyone) {
-        seat.setLost(seat.getLost()
-                || (reading.getHealth() != null && reading.getHealth().getLost()));
+
         boolean throughout = holder.fromMs() <= interval.fromMs() && holder.toMs() >= interval.toMs();
         boolean alone = segment.sharers(holder) == 1;
         MigInstance mig = seat.getMig();
-        addMemory(reading, alone && throughout && mig == null);
+        addMemory(reading, alone && throughout);
         if (interval.isGap()) {
             return null;
         }
@@ -112,6 +115,7 @@ final class SeatCharge {
             utilization = reading.getUtilization();
             Tallies.add(seat.getMemoryUtilization(), reading.getMemoryUtilization(), segment.ms(), throughout);
             Tallies.add(seat.getSmActive(), reading.getSmActive(), segment.ms(), throughout);
+            Optional.ofNullable(reading.getProfile()).ifPresent(this::addProfile);
         } else {
             Double own = holder.activity(reading);
             utilization = own == null ? null : new Gauge(own.floatValue(), own.floatValue(), own.floatValue());
@@ -126,6 +130,27 @@ final class SeatCharge {
         return idleMs;
     }
 
+    private void addProfile(GpuProfile profile) {
+        addMean(seat.getSmOccupancy(), profile.getSmOccupancy(), 0f);
+        addMean(seat.getTensorActive(), profile.getTensorActive(), 0f);
+        addMean(seat.getDramActive(), profile.getDramActive(), 0f);
+        addMean(
+                seat.getPcieBytesPerSecond(),
+                profile.getPcieSentBytesPerSecond(),
+                profile.getPcieReceivedBytesPerSecond());
+        addMean(
+                seat.getNvlinkBytesPerSecond(),
+                profile.getNvlinkSentBytesPerSecond(),
+                profile.getNvlinkReceivedBytesPerSecond());
+    }
+
+    /** Adds the sum of two figures, if both are known. */
+    private void addMean(Tally tally, @Nullable Float one, @Nullable Float other) {
+        if (one != null && other != null) {
+            Tallies.add(tally, (double) one + other, segment.ms());
+        }
+    }
+
     /** The job's own processes count first. The board's figure may hold what a neighbour in time or space used. */
     private void addMemory(GpuReading reading, boolean boardIsOwn) {
         Long bytes = holder.memoryBytes(reading);
@@ -133,7 +158,12 @@ final class SeatCharge {
         if (uses != null && uses.isEmpty()) {
             bytes = 0L;
         } else if (bytes == null && boardIsOwn && !isUsedByOtherJob(uses)) {
-            bytes = reading.getMemoryUsedBytes();
+            MigInstance mig = seat.getMig();
+            bytes = mig == null
+                    ? reading.getMemoryUsedBytes()
+                    : Split.instance(reading, mig)
+                            .map(MigReading::getMemoryUsedBytes)
+                            .orElse(null);
         }
         if (bytes != null) {
             seat.setMemoryPeakBytes(Amounts.max(seat.getMemoryPeakBytes(), bytes));
@@ -146,7 +176,9 @@ final class SeatCharge {
     private boolean isUsedByOtherJob(@Nullable List<GpuUse> uses) {
         return uses != null
                 && holder.hold().getNodeJobId() != null
-                && uses.stream().anyMatch(use -> use.getNodeJobId() != null && !holder.made(use));
+                && uses.stream()
+                        .anyMatch(use ->
+                                use.getNodeJobId() != null && holder.isOn(use.getGpuInstanceId()) && !holder.made(use));
     }
 
     private boolean isUsedByStranger(GpuReading reading, List<Holder> everyone) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.jobmeter.schemas.Gauge;
@@ -82,11 +83,13 @@ record Split(long[] idle, long[] active, boolean weighted) {
     }
 
     static @Nullable Gauge smActive(GpuReading reading, MigInstance mig) {
+        return instance(reading, mig).map(MigReading::getSmActive).orElse(null);
+    }
+
+    static Optional<MigReading> instance(GpuReading reading, MigInstance mig) {
         return reading.getMigInstances().stream()
                 .filter(instance -> instance.getGpuInstanceId() == mig.getGpuInstanceId())
-                .findFirst()
-                .map(MigReading::getSmActive)
-                .orElse(null);
+                .findFirst();
     }
 
     long part(int holder) {

@@ -67,7 +67,7 @@ final class Caveats {
             }
             return;
         }
-        if (seat.getLost()) {
+        if (seat.getHealth() != null && seat.getHealth().getLost()) {
             add("GPU_LOST", host, "The driver lost " + gpu + " during the run.");
         }
         if (seat.getForeignUse()) {

@@ -8,7 +8,6 @@ import org.jobmeter.schemas.EnergyEvidence;
 import org.jobmeter.schemas.EnergyMethod;
 import org.jobmeter.schemas.GpuGrant;
 import org.jobmeter.schemas.GpuUsage;
-import org.jobmeter.schemas.HealthSummary;
 import org.jobmeter.schemas.HostName;
 import org.jobmeter.schemas.JobReport;
 import org.jobmeter.schemas.MigInstance;
@@ -142,12 +141,19 @@ final class GpuFigures {
                 .setUtilization(Tallies.percentages(seat.getUtilization()))
                 .setMemoryUtilization(Tallies.percentages(seat.getMemoryUtilization()))
                 .setSmActive(Tallies.percentages(seat.getSmActive()))
-                .setHealth(
-                        seat.getLost()
-                                ? HealthSummary.newBuilder().setLost(true).build()
-                                : null)
+                .setSmOccupancy(Tallies.mean(seat.getSmOccupancy()))
+                .setTensorActive(Tallies.mean(seat.getTensorActive()))
+                .setDramActive(Tallies.mean(seat.getDramActive()))
+                .setPcieBytes(bytes(seat.getPcieBytesPerSecond(), seat))
+                .setNvlinkBytes(bytes(seat.getNvlinkBytesPerSecond(), seat))
+                .setHealth(seat.getHealth())
                 .setEvidence(seat.getGpuUuid() == null ? null : evidence)
                 .build();
+    }
+
+    private static @Nullable Long bytes(Tally rate, Seat seat) {
+        Double mean = Tallies.mean(rate);
+        return mean == null ? null : Math.round(mean * seat.getHeldMs() / 1000);
     }
 
     private static @Nullable EnergyMethod method(Seat seat) {
