@@ -121,6 +121,8 @@
           <configuration>
             <compilerArgs>
               <arg>-Xpkginfo:always</arg>
+              <!-- Each concatenation would otherwise make classes when it first runs, which costs time and memory. -->
+              <arg>-XDstringConcat=inline</arg>
             </compilerArgs>
           </configuration>
         </plugin>

@@ -53,7 +53,7 @@
         <artifactId>maven-dependency-plugin</artifactId>
         <configuration>
           <!-- Kafka's and Avro's other codecs, which the collector never uses. -->
-          <excludeArtifactIds>zstd-jni,snappy-java</excludeArtifactIds>
+          <excludeArtifactIds>zstd-jni,snappy-java,commons-compress,commons-codec,commons-lang3</excludeArtifactIds>
         </configuration>
       </plugin>
     </plugins>

@@ -115,7 +115,7 @@ class BrokerIT {
                             .as(record.topic())
                             .isLessThan(KAFKAS_DEFAULT_MESSAGE_BYTES);
                     if (record.topic().equals(Topic.JOB_REPORTS.topicName())) {
-                        JobReport report = Wire.PUBLIC.decode(record.value(), JobReport.class);
+                        JobReport report = Wire.published().decode(record.value(), JobReport.class);
                         assertThat(report.getComplete() && runIds.add(report.getRunId()))
                                 .isTrue();
                         complete.accept(report);
@@ -179,8 +179,9 @@ class BrokerIT {
 
         consume(
                 record -> {
-                    List<Reading> readings =
-                            Wire.PUBLIC.decode(record.value(), NodeSample.class).getReadings();
+                    List<Reading> readings = Wire.published()
+                            .decode(record.value(), NodeSample.class)
+                            .getReadings();
                     readings.forEach(reading -> assertThat(reading.getAtMs()).isCloseTo(trueMs, within(2_000L)));
                     return readings.isEmpty();
                 },
@@ -193,7 +194,7 @@ class BrokerIT {
         consume(
                 record -> {
                     published.put(record.key(), new Schema.Parser().parse(new String(record.value(), UTF_8)));
-                    return published.size() < Wire.PUBLIC.schemas().size();
+                    return published.size() < Wire.published().schemas().size();
                 },
                 Topic.SCHEMAS);
 

@@ -208,8 +208,9 @@ class StandaloneIT extends ProgramTestBase {
     void theDemoWorksForAnOrdinaryUserAndLeavesNothingBehind() throws Exception {
         if (new UnixSystem().getUid() == 0) {
             // The checkout may lie where only root can go, so the user gets a copy.
-            String copy = "cd \"$0\" && cp -a --parents jobmeter pom.xml cli/pom.xml cli/src/main cli/target/classpath"
-                    + " cli/target/jobmeter-cli.jar cli/target/lib \"$1\" && chown -R nobody \"$1\"";
+            String copy =
+                    "cd \"$0\" && cp -a --parents jobmeter deploy pom.xml cli/pom.xml cli/src/main cli/target/classpath"
+                            + " node/target/classpath cli/target/lib \"$1\" && chown -R nobody \"$1\"";
             assertThat(new ProcessBuilder("sh", "-c", copy, Prerequisites.CHECKOUT.toString(), directory.toString())
                             .inheritIO()
                             .start()

@@ -149,7 +149,7 @@ public final class Kafka {
 
     private void publishSchemas() {
         try (KafkaPublisher publisher = new KafkaPublisher(this)) {
-            publisher.send(Wire.PUBLIC.schemas().stream()
+            publisher.send(Wire.published().schemas().stream()
                     .map(schema -> new ProducerRecord<>(
                             Topic.SCHEMAS.topicName(),
                             HexFormat.of().toHexDigits(Wire.fingerprint(schema)),

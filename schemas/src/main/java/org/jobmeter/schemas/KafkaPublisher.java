@@ -76,14 +76,15 @@ public final class KafkaPublisher implements Publisher {
     }
 
     public static ProducerRecord<String, byte[]> address(SpecificRecord record) {
-        byte[] value = Wire.PUBLIC.encode(record);
+
         if (record instanceof NodeSample sample) {
             String key = HostName.key(sample.getCluster(), sample.getHost());
-            return new ProducerRecord<>(Topic.NODE_SAMPLES.topicName(), key, value);
+            return new ProducerRecord<>(Topic.NODE_SAMPLES.topicName(), key, Wire.SAMPLES.encode(sample));
         }
         String cluster =
                 record instanceof JobEvent event ? event.getJob().getCluster() : ((BridgeProgress) record).getCluster();
-        return new ProducerRecord<>(Topic.JOB_EVENTS.topicName(), cluster, value);
+        return new ProducerRecord<>(
+                Topic.JOB_EVENTS.topicName(), cluster, Wire.published().encode(record));
     }
 
     @Override

@@ -22,7 +22,7 @@ public final class Plausibility {
 
     /** A sample from the value of a record that the broker took at the given time. */
     public static NodeSample sample(byte @Nullable [] value, long receivedMs) {
-        NodeSample sample = Wire.PUBLIC.decode(value, NodeSample.class);
+        NodeSample sample = Wire.published().decode(value, NodeSample.class);
         requireName(sample.getCluster(), "cluster");
         requireName(sample.getHost(), "host");
         require(sample.getIntervalMs() > 0, "the interval is not positive");
@@ -46,7 +46,7 @@ public final class Plausibility {
 
     /** A {@link JobEvent} or a {@link BridgeProgress}, in the same way. */
     public static SpecificRecord eventOrProgress(byte @Nullable [] value, long receivedMs) {
-        SpecificRecord record = Wire.PUBLIC.decode(value);
+        SpecificRecord record = Wire.published().decode(value);
         if (record instanceof BridgeProgress progress) {
             requireName(progress.getCluster(), "cluster");
             requirePast(progress.getThrough().toEpochMilli(), receivedMs);

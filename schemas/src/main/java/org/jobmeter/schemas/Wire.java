@@ -31,14 +31,17 @@ public final class Wire {
 
     private record Writer(long fingerprint, SpecificDatumWriter<SpecificRecord> fields) {}
 
-    /** The records on the topics that other programs may read. */
-    public static final Wire PUBLIC = new Wire(List.of(
-            NodeSample.getClassSchema(),
-            JobEvent.getClassSchema(),
-            BridgeProgress.getClassSchema(),
-            JobReport.getClassSchema(),
-            LedgerPeriod.getClassSchema(),
-            DeadLetter.getClassSchema()));
+    /** Samples alone, which spares a collector the memory of the other schemas. */
+    public static final Wire SAMPLES = new Wire(List.of(NodeSample.getClassSchema()));
+
+    private static final class Everything {
+        static final Wire WIRE = SAMPLES.with(
+                JobEvent.getClassSchema(),
+                BridgeProgress.getClassSchema(),
+                JobReport.getClassSchema(),
+                LedgerPeriod.getClassSchema(),
+                DeadLetter.getClassSchema());
+    }
 
     private final List<Schema> schemas;
     // Avro's own message encoder and decoder go through streams, a byte at a time.
@@ -53,6 +56,11 @@ public final class Wire {
                     schema.getFullName(), new Writer(fingerprint(schema), new SpecificDatumWriter<>(schema, model)));
             readers.put(fingerprint(schema), new SpecificDatumReader<>(schema, schema, model));
         }
+    }
+
+    /** For the records on the topics that other programs may read. */
+    public static Wire published() {
+        return Everything.WIRE;
     }
 
     /** Avro's view of the generated classes, with their timestamps as {@link Instant}s. */

@@ -43,7 +43,7 @@ class WireTest {
 
     @Test
     void everyPublicFieldIsDocumentedAndEveryEnumHasADefault() {
-        assertThat(Wire.PUBLIC.schemas().stream().flatMap(WireTest::named))
+        assertThat(Wire.published().schemas().stream().flatMap(WireTest::named))
                 .isNotEmpty()
                 .allSatisfy(schema -> {
                     if (schema.getType() == Schema.Type.ENUM) {
@@ -61,7 +61,7 @@ class WireTest {
     void theStoredSchemasAreTheOnesListed() throws IOException {
         List<Schema> state = State.getClassSchema().getFields().get(0).schema().getTypes();
         try (InputStream listed = WireTest.class.getResourceAsStream("fingerprints.txt")) {
-            assertThat(Stream.concat(Wire.PUBLIC.schemas().stream(), state.stream())
+            assertThat(Stream.concat(Wire.published().schemas().stream(), state.stream())
                             .map(schema -> HexFormat.of().toHexDigits(Wire.fingerprint(schema)) + " " + schema.getName()
                                     + "\n")
                             .collect(Collectors.joining()))
@@ -71,7 +71,7 @@ class WireTest {
 
     @Test
     void aRecordComesBackFromAvroAndFromJson() {
-        assertThat(Wire.PUBLIC.decode(Wire.PUBLIC.encode(PROGRESS))).isEqualTo(PROGRESS);
+        assertThat(Wire.published().decode(Wire.published().encode(PROGRESS))).isEqualTo(PROGRESS);
         assertThat(Json.write(PROGRESS))
                 .isEqualTo("{\"cluster\":\"c\",\"through\":\"2026-03-02T08:00:00.250Z\",\"census\":null}");
         assertThat(Json.read(Json.write(PROGRESS), BridgeProgress.class)).isEqualTo(PROGRESS);
@@ -79,17 +79,17 @@ class WireTest {
 
     @Test
     void theEncodingIsAvrosOwn() throws IOException {
-        assertThat(ByteBuffer.wrap(Wire.PUBLIC.encode(PROGRESS))).isEqualTo(PROGRESS.toByteBuffer());
+        assertThat(ByteBuffer.wrap(Wire.published().encode(PROGRESS))).isEqualTo(PROGRESS.toByteBuffer());
     }
 
     @Test
     void aDamagedRecordIsRefusedWithItsReason() {
-        byte[] whole = Wire.PUBLIC.encode(PROGRESS);
+        byte[] whole = Wire.published().encode(PROGRESS);
 
-        assertThatThrownBy(() -> Wire.PUBLIC.decode(Arrays.copyOf(whole, 13)))
+        assertThatThrownBy(() -> Wire.published().decode(Arrays.copyOf(whole, 13)))
                 .isInstanceOf(Failure.class)
                 .hasMessageStartingWith("damaged record");
-        assertThatThrownBy(() -> Wire.PUBLIC.decode(whole, NodeSample.class))
+        assertThatThrownBy(() -> Wire.published().decode(whole, NodeSample.class))
                 .hasMessage("a BridgeProgress in place of a NodeSample");
     }
 

@@ -160,11 +160,13 @@ public final class Store {
                         batch.add((BridgeProgress) news);
                     }
                 }
-                case JOB_REPORTS -> batch.add(Wire.PUBLIC.decode(value, JobReport.class));
+                case JOB_REPORTS -> batch.add(Wire.published().decode(value, JobReport.class));
                 case JOB_PROGRESS ->
-                    batch.addLive(record.key(), value == null ? null : Wire.PUBLIC.decode(value, JobReport.class));
-                case GPU_LEDGER -> batch.add(Wire.PUBLIC.decode(value, LedgerPeriod.class));
-                default -> batch.add(Wire.PUBLIC.decode(value, DeadLetter.class));
+                    batch.addLive(
+                            record.key(),
+                            value == null ? null : Wire.published().decode(value, JobReport.class));
+                case GPU_LEDGER -> batch.add(Wire.published().decode(value, LedgerPeriod.class));
+                default -> batch.add(Wire.published().decode(value, DeadLetter.class));
             }
         } catch (Failure unusable) {
             // The topology makes the dead letters of the two topics that it reads.

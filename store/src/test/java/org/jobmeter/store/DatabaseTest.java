@@ -332,6 +332,7 @@ class DatabaseTest {
         assertThat(others)
                 .containsExactlyInAnyOrder(
                         "gpus",
+                        "gpu_incidents",
                         "gpu_availability",
                         "collectors",
                         "bridges",

@@ -243,7 +243,7 @@ final class HostBook {
             if (entry.getSinceMs() >= waitingSinceMs) {
                 return false;
             }
-            NodeSample sample = Wire.PUBLIC.decode(entry.getSample().array(), NodeSample.class);
+            NodeSample sample = Wire.published().decode(entry.getSample().array(), NodeSample.class);
             sample.getReadings().stream()
                     .filter(reading -> reading.getAtMs() > state.getCursorMs())
                     .forEach(reading -> readings.add(new Moment(sample, reading)));

@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 /** The records of one type in a stage's store, ordered by key. A letter in front of the key tells the tables apart. */
 final class Table<T extends SpecificRecord> {
     /** Everything that is stored or passed between the stages. */
-    static final Wire WIRE = Wire.PUBLIC.with(
-            State.getClassSchema().getFields().get(0).schema().getTypes().toArray(Schema[]::new));
+    static final Wire WIRE = Wire.published()
+            .with(State.getClassSchema().getFields().get(0).schema().getTypes().toArray(Schema[]::new));
 
     private final KeyValueStore<String, byte[]> store;
     private final String letter;

@@ -124,14 +124,17 @@ final class Pipeline implements AutoCloseable {
         }
         drain(Topic.JOB_REPORTS, (key, value) -> {
             largestReportBytes = Math.max(largestReportBytes, value.length);
-            revisions.add(Wire.PUBLIC.decode(value, JobReport.class));
+            revisions.add(Wire.published().decode(value, JobReport.class));
         });
         drain(
                 Topic.JOB_PROGRESS,
                 (key, value) -> live.compute(
-                        key, (unused, old) -> value == null ? null : Wire.PUBLIC.decode(value, JobReport.class)));
-        drain(Topic.GPU_LEDGER, (key, value) -> ledger.put(key, Wire.PUBLIC.decode(value, LedgerPeriod.class)));
-        drain(Topic.DEAD_LETTERS, (key, value) -> deadLetters.add(Wire.PUBLIC.decode(value, DeadLetter.class)));
+                        key,
+                        (unused, old) -> value == null ? null : Wire.published().decode(value, JobReport.class)));
+        drain(Topic.GPU_LEDGER, (key, value) -> ledger.put(key, Wire.published().decode(value, LedgerPeriod.class)));
+        drain(
+                Topic.DEAD_LETTERS,
+                (key, value) -> deadLetters.add(Wire.published().decode(value, DeadLetter.class)));
         return this;
     }
 

@@ -79,10 +79,10 @@ public final class PrivatePipeline {
                 for (ConsumerRecord<String, byte[]> record : consumer.poll(POLL)) {
                     if (Accounting.isEndOfInput(record.value())) {
                         ended = true;
-                    } else if (Wire.PUBLIC.decode(record.value()) instanceof JobReport report) {
+                    } else if (Wire.published().decode(record.value()) instanceof JobReport report) {
                         reports.add(report);
                     } else {
-                        DeadLetter letter = Wire.PUBLIC.decode(record.value(), DeadLetter.class);
+                        DeadLetter letter = Wire.published().decode(record.value(), DeadLetter.class);
                         throw new Failure("record %d of %s for %s cannot be true: %s"
                                 .formatted(
                                         letter.getOffset() + 1,

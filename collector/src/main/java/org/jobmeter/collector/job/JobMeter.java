@@ -15,23 +15,33 @@ import org.jspecify.annotations.Nullable;
 /** Folds the polls of one job's probe into its next reading. */
 final class JobMeter {
     private static final long FASTEST_POLL_MS = 25;
+
+    /** With many jobs each is polled less often, so that the cost stays level. */
+    private static final long FASTEST_MS_PER_JOB = 5;
+
+    private static final long SLOWEST_MS_PER_JOB = 100;
     private static final Pattern CLAIMED_GPUS =
             Pattern.compile("(?:^|\0)SLURM_JOB_GPUS=(\\d{1,3}(?:,\\d{1,3}){0,63})\0");
     /** The environment is looked at only this long: a bridge has seen a longer job running. */
     private static final long CLAIM_MS = 2_000;
 
     /** Threads are surveyed at most once in so long for each job on the node, and for each thread of this one. */
-    private static final long SURVEY_MS_PER_JOB = 150;
+    private static final long SURVEY_MS_PER_JOB = 300;
 
     private static final long SURVEY_MS_PER_THREAD = 20;
+    private static final long CENSUS_MS_PER_JOB = 500;
 
-    /** Just under the usual interval, so that a survey falls on each reading. */
-    private static final long SURVEY_MS = 9_500;
+    /** Counting walks a job's cgroups, so in a job that is no longer young it is done this seldom. */
+    private static final long SURVEY_MS = 29_000;
+
+    /** The kernel keeps a cgroup's counters and its peak, so it needs fewer polls than processes do. */
+    private static final int CGROUP_POLLS_APART = 3;
 
     final JobProbe probe;
     private final RunQueue runQueue;
     private final JobReading next = new JobReading();
     private final long foundMs;
+    private final boolean seenToStart;
     private long polledMs;
     private long countedMs;
     private long nextSurveyMs;
@@ -48,6 +58,7 @@ final class JobMeter {
         this.probe = probe;
         runQueue = new RunQueue(nowMs, justStarted);
         foundMs = nowMs;
+        seenToStart = justStarted;
         polledMs = nowMs;
         live = justStarted || !probe.pids().isEmpty();
         next.setNodeJobId(nodeJobId);
@@ -57,8 +68,17 @@ final class JobMeter {
     }
 
     /** A young job is polled more often, so that a short one has a memory figure too. */
-    long dueMs(long slowestPollMs) {
-        return polledMs + Math.min(slowestPollMs, Math.max(FASTEST_POLL_MS, (polledMs - foundMs) / 10));
+    long dueMs(long pollMs, int jobs) {
+        long slowestMs =
+                Math.max(pollMs * (probe instanceof Cgroup ? CGROUP_POLLS_APART : 1), SLOWEST_MS_PER_JOB * jobs);
+        return polledMs
+                + Math.min(
+                        slowestMs,
+                        Math.max(Math.max(FASTEST_POLL_MS, FASTEST_MS_PER_JOB * jobs), ageMs(polledMs) / 10));
+    }
+
+    private long ageMs(long atMs) {
+        return seenToStart ? atMs - foundMs : Long.MAX_VALUE;
     }
 
     void poll(long nowMs) {
@@ -98,12 +118,15 @@ final class JobMeter {
         if (threads != null) {
             next.setThreads(Math.max(threads, requireNonNullElse(next.getThreads(), 0)));
         }
-        long youngMs = Math.min(SURVEY_MS, (nowMs - foundMs) / 2);
+        long youngMs = Math.min(SURVEY_MS, ageMs(nowMs) / 2);
         nextSurveyMs = nowMs + Math.max(youngMs, jobs * (SURVEY_MS_PER_JOB + SURVEY_MS_PER_THREAD * found.size()));
     }
 
-    boolean wasCountedSince(long sinceMs) {
-        return processes != null && countedMs > sinceMs;
+    boolean isCensusDue(long nowMs, int jobs) {
+
+        return !(probe instanceof Cgroup)
+                || processes == null
+                || nowMs - countedMs >= Math.min(ageMs(countedMs) / 2, Math.max(SURVEY_MS, jobs * CENSUS_MS_PER_JOB));
     }
 
     /** Counts the processes, and notices when a cgroup empties or fills again. */

@@ -16,13 +16,9 @@ import org.jobmeter.schemas.JobReading;
 
 /** The jobs on a node, from when they appear until a reading has told of their end. */
 public final class Jobs implements AutoCloseable {
-    /** With many jobs each is polled less often, so that the cost stays level. */
-    private static final long MS_PER_JOB = 100;
 
-    /** Counting processes walks a job's cgroups. With more jobs than this, a reading counts only those that are due. */
-    private static final int JOBS_ALWAYS_COUNTED = 16;
-
-    private static final long COUNT_MS_PER_JOB = 400;
+    /** inotify tells of new jobs. This is for one that it has missed. */
+    private static final long DISCOVERY_MS = 59_000;
 
     private final List<JobSource> sources;
     private final Path proc;
@@ -31,6 +27,7 @@ public final class Jobs implements AutoCloseable {
     private final Map<String, JobMeter> meters = new TreeMap<>();
     private final List<JobMeter> gone = new ArrayList<>();
     private boolean discoveredBefore;
+    private long discoveredMs;
 
     private Jobs(List<JobSource> sources, Path proc) {
         this.sources = sources;
@@ -60,17 +57,15 @@ public final class Jobs implements AutoCloseable {
 
     /** Polls the jobs that are due or have changed, and returns whether one has started or ended. */
     public boolean poll(long nowMs, long pollMs) {
-        boolean reshaped = watch.takeReshaped();
+
         List<Path> changed = watch.takeChanged();
         Set<JobMeter> touched = meters.values().stream()
                 .filter(meter -> changed.stream().anyMatch(meter.probe::concerns))
                 .collect(Collectors.toSet());
         touched.forEach(meter -> meter.poll(nowMs)); // First of all, since its cgroup may be about to go.
-        if (reshaped || !discoveredBefore || sources.stream().anyMatch(JobSource::needsPolling)) {
-            discover(nowMs);
-        }
+        discoverIfDue(nowMs);
         for (JobMeter meter : meters.values()) {
-            boolean due = meter.dueMs(slowest(pollMs)) <= nowMs;
+            boolean due = meter.dueMs(pollMs, meters.size()) <= nowMs;
             if (due) {
                 meter.poll(nowMs);
                 meter.surveyIfDue(proc, nowMs, meters.size());
@@ -84,16 +79,22 @@ public final class Jobs implements AutoCloseable {
 
     public long nextDueMs(long pollMs) {
         return meters.values().stream()
-                .mapToLong(meter -> meter.dueMs(slowest(pollMs)))
+                .mapToLong(meter -> meter.dueMs(pollMs, meters.size()))
                 .min()
                 .orElse(Long.MAX_VALUE);
     }
 
-    private long slowest(long pollMs) {
-        return Math.max(pollMs, MS_PER_JOB * meters.size());
+    private void discoverIfDue(long nowMs) {
+        if (watch.takeReshaped()
+                || !discoveredBefore
+                || nowMs - discoveredMs >= DISCOVERY_MS
+                || sources.stream().anyMatch(JobSource::needsPolling)) {
+            discover(nowMs);
+        }
     }
 
     private void discover(long nowMs) {
+        discoveredMs = nowMs;
         Map<String, JobProbe> found = new HashMap<>();
         sources.forEach(source -> found.putAll(source.discover(watch)));
         watch.dropTheRest();
@@ -134,12 +135,11 @@ public final class Jobs implements AutoCloseable {
 
     /** Brings every job up to date for a reading. */
     public void pollAll(long nowMs) {
-        discover(nowMs);
-        long countedSinceMs = nowMs - COUNT_MS_PER_JOB * Math.max(0, meters.size() - JOBS_ALWAYS_COUNTED);
+        discoverIfDue(nowMs);
         for (JobMeter meter : meters.values()) {
             meter.poll(nowMs);
             meter.surveyIfDue(proc, nowMs, meters.size());
-            if (!meter.wasCountedSince(countedSinceMs)) {
+            if (meter.isCensusDue(nowMs, meters.size())) {
                 meter.census(proc, nowMs);
             }
         }

@@ -18,12 +18,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads files under /proc and /sys, where one that has vanished or is not offered means only an unknown value. */
 public final class KernelFiles {
+    private static final ThreadLocal<byte[]> BUFFER = ThreadLocal.withInitial(() -> new byte[4096]);
+
+    /** Room for the ids of 100,000 threads. A job decides how long its environment and its title are. */
+    private static final int MOST_BYTES = 1 << 20;
+
     private KernelFiles() {}
 
     /** The file's text, or none. Latin-1, since process names can hold any bytes. */
     public static String text(Path file) {
         try (InputStream in = new FileInputStream(file.toFile())) {
-            return new String(in.readAllBytes(), StandardCharsets.ISO_8859_1);
+            byte[] buffer = BUFFER.get();
+            int length = in.readNBytes(buffer, 0, buffer.length);
+            String text = new String(buffer, 0, length, StandardCharsets.ISO_8859_1);
+            return length < buffer.length
+                    ? text
+                    : text + new String(in.readNBytes(MOST_BYTES), StandardCharsets.ISO_8859_1);
         } catch (IOException gone) {
             return "";
         }

@@ -30,6 +30,9 @@ final class SlurmJobs extends JobSource {
     private final Set<Path> strange = new HashSet<>();
     private boolean hasCgroups;
 
+    /** A cgroup named by SLUID has no step daemon in it yet. */
+    private boolean awaitsTitle;
+
     SlurmJobs(NodePaths paths) {
         this.paths = paths;
         trees = new ProcessTrees(paths.proc(), name -> name.startsWith("slurm"), this::jobOfStepDaemon);
@@ -59,7 +62,7 @@ final class SlurmJobs extends JobSource {
 
     @Override
     boolean needsPolling() {
-        return !hasCgroups && trees.isInUse();
+        return hasCgroups ? awaitsTitle : trees.isInUse();
     }
 
     private void discoverV1(Watch watch, Map<String, JobProbe> jobs) {
@@ -76,6 +79,7 @@ final class SlurmJobs extends JobSource {
 
     private void discoverV2(Watch watch, Map<String, JobProbe> jobs) {
         jobBySluid.keySet().removeIf(Files::notExists);
+        awaitsTitle = false;
         for (Path slice : watch.children(paths.cgroups(), name -> name.endsWith(".slice"))) {
             for (Path scope : watch.children(slice, name -> name.endsWith("slurmstepd.scope"))) {
                 hasCgroups = true;
@@ -87,8 +91,8 @@ final class SlurmJobs extends JobSource {
                         }
                         continue;
                     }
-                    Cgroup.at(job, paths, watch)
-                            .ifPresent(cgroup -> jobId(job, cgroup).ifPresent(id -> jobs.put(id, cgroup)));
+                    Cgroup.at(job, paths, watch).ifPresent(cgroup -> jobId(job, cgroup)
+                            .ifPresentOrElse(id -> jobs.put(id, cgroup), () -> awaitsTitle = true));
                 }
             }
         }

@@ -141,9 +141,9 @@ final class Watch implements AutoCloseable {
         wanted.clear();
     }
 
-    /** Whether an entry has come or gone since the last call, and not only changed. */
+    /** Whether an entry may have come or gone since the last call, and not only changed. */
     boolean takeReshaped() {
-        return reshaped.getAndSet(false);
+        return reshaped.getAndSet(false) || refusalTold;
     }
 
     List<Path> takeChanged() {

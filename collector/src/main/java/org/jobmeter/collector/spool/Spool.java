@@ -93,7 +93,7 @@ public final class Spool implements AutoCloseable {
             dropOldest();
         }
         sample.setDroppedSamples(dropped);
-        byte[] bytes = Wire.PUBLIC.encode(sample);
+        byte[] bytes = Wire.SAMPLES.encode(sample);
         // With Kafka there the file is gone in a moment, and not worth a wait for the disk.
         boolean sync = !diskBytes.isEmpty();
         long number = lastNumber + 1;
@@ -145,7 +145,7 @@ public final class Spool implements AutoCloseable {
             try {
                 byte[] bytes = unwritten.get(number);
                 oldest.add(new Kept(
-                        number, Wire.PUBLIC.decode(bytes == null ? contents(number) : bytes, NodeSample.class)));
+                        number, Wire.SAMPLES.decode(bytes == null ? contents(number) : bytes, NodeSample.class)));
             } catch (IOException | Failure e) {
                 drop(number, file(number) + " cannot be read (" + Failure.describe(e) + ")");
             }

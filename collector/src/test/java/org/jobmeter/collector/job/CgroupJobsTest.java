@@ -72,8 +72,33 @@ class CgroupJobsTest {
                             JobReading::getNodeJobId,
                             JobReading::getCpuMicroseconds,
                             JobReading::getMemoryPeakBytes,
-                            JobReading::getMemoryWithCachePeakBytes)
-                    .containsExactly(tuple("4", 126_686L, 2_260_992L, 7_229_440L));
+                            JobReading::getMemoryWithCachePeakBytes,
+                            JobReading::getSwapBytes,
+                            JobReading::getOomKills,
+                            JobReading::getCpuWaitMicroseconds)
+                    .containsExactly(tuple("4", 126_686L, 2_260_992L, 7_229_440L, 0L, 0L, null));
+        }
+    }
+
+    @Test
+    void readsSwapKillsThreadsAndPressure() throws IOException {
+        job("job_7", MIB, 0, 0, MIB, 0);
+        String job = "cgroup/system.slice/node1_slurmstepd.scope/job_7/";
+        write(job + "memory.swap.current", "4096\n");
+        write(job + "memory.events", "oom 3\noom_kill 2\noom_group_kill 9\n");
+        write(job + "cpu.pressure", "some avg10=1.00 avg60=0.00 avg300=0.00 total=1234\nfull avg10=0.00 total=7\n");
+        write(job + "step_0/user/task_0/cgroup.threads", "4242\n4243\n");
+        write(job + "step_0/slurm/cgroup.threads", "4000\n");
+        try (Jobs jobs = jobsUnder(root.resolve("cgroup"))) {
+            assertThat(read(jobs, 0))
+                    .extracting(
+                            JobReading::getSystemCpuMicroseconds,
+                            JobReading::getSwapBytes,
+                            JobReading::getOomKills,
+                            JobReading::getCpuWaitMicroseconds,
+                            JobReading::getProcesses,
+                            JobReading::getThreads)
+                    .containsExactly(tuple(500_000L, 4096L, 2L, 1234L, 1, 3));
         }
     }
 
@@ -132,8 +157,8 @@ class CgroupJobsTest {
             read(jobs, 0);
             write("cgroup/system.slice/node1_slurmstepd.scope/job_7/step_0/user/task_0/cgroup.procs", "");
 
-            assertThat(read(jobs, 1)).extracting(JobReading::getEnded).containsExactly(true);
-            assertThat(read(jobs, 2)).isEmpty();
+            assertThat(read(jobs, 30_000)).extracting(JobReading::getEnded).containsExactly(true);
+            assertThat(read(jobs, 30_001)).isEmpty();
         }
     }
 
