@@ -14,7 +14,11 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "bridge", description = "Follows the scheduler, and sends its job events to Kafka. One per cluster.")
+@Command(
+        name = "bridge",
+        description = "Follows the scheduler, and sends its job events to Kafka. One per cluster.",
+        footerHeading = "%nExample:%n",
+        footer = "  jobmeter bridge --scheduler slurm --cluster alpha")
 final class BridgeCommand extends ServiceCommand {
     @Mixin
     SchedulerOption scheduler = new SchedulerOption();

@@ -1,6 +1,8 @@
 package org.jobmeter.cli;
 
+import java.io.IOException;
 import java.io.PrintStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,13 +19,19 @@ import org.jobmeter.cli.service.Parts;
 import org.jobmeter.cli.service.PrivatePipeline;
 import org.jobmeter.cli.service.Replay;
 import org.jobmeter.cli.service.Site;
+import org.jobmeter.node.Output;
 import org.jobmeter.node.Program;
 import org.jobmeter.node.Services;
 import org.jobmeter.node.settings.Setting;
 import org.jobmeter.node.settings.Settings;
+import org.jobmeter.reports.Html;
 import org.jobmeter.reports.JobList;
-import org.jobmeter.reports.TextReport;
-import org.jobmeter.reports.UsagePage;
+import org.jobmeter.reports.ReportSheet;
+import org.jobmeter.reports.Sheet;
+import org.jobmeter.reports.Style;
+import org.jobmeter.reports.Terminal;
+import org.jobmeter.reports.UsageSheet;
+import org.jobmeter.schemas.Failure;
 import org.jobmeter.schemas.JobReport;
 import org.jobmeter.schemas.Recording;
 import org.jobmeter.schemas.Scheduler;
@@ -33,6 +41,7 @@ import org.jobmeter.simulator.Fault;
 import org.jobmeter.simulator.Span;
 import org.jobmeter.simulator.Workload;
 import org.jobmeter.store.Database;
+import org.jobmeter.store.JobFilter;
 import org.jobmeter.store.Queries;
 import org.jobmeter.store.Store;
 import org.jobmeter.store.Usage;
@@ -60,7 +69,8 @@ final class DemoCommand extends PartsCommand {
     int run(Parts parts) throws InterruptedException {
         Settings settings = parts.settings();
         Services services = parts.services();
-        ZoneId zone = settings.zone();
+        Style style = ReportOutput.style(settings, ReportOutput.STANDARD_OUTPUT);
+        ZoneId zone = style.zone();
         Path directory = services.temporaryDirectory();
         Path recording = directory.resolve("recording");
         System.err.println("Measuring a real job: " + JOB.get(2));
@@ -85,13 +95,51 @@ final class DemoCommand extends PartsCommand {
 
         Queries queries = new Queries(database);
         List<JobReport> reports = new ArrayList<>();
-        queries.jobs(new Queries.Filter(null, null, null), null, output.isData(), reports::add);
-        if (output.isData()) {
-            output.print(reports, zone, Program.OUT);
+        queries.jobs(JobFilter.ALL, null, true, reports::add);
+        if (output.form() == Output.Format.TEXT) {
+            Usage usage = queries.usage(new Usage.Question(Usage.By.PROJECT, dayStart, dayEnd, null, SIMULATED))
+                    .read(style.prices());
+            show(
+                    reports,
+                    UsageSheet.of(usage, List.of(), style),
+                    style,
+                    parts.home().directory("demo"));
         } else {
-            show(cluster, reports, queries.usage(Usage.By.PROJECT, dayStart, dayEnd, SIMULATED), zone);
+            output.print(reports, style, Program.OUT);
+            output.finish(Program.OUT);
         }
         return 0;
+    }
+
+    private static void show(List<JobReport> reports, Sheet usage, Style style, Path pages) {
+        List<JobReport> simulated = reports.stream()
+                .filter(report -> report.getScheduler() != Scheduler.LOCAL)
+                .toList();
+        Sheet worst = ReportSheet.of(
+                Collections.max(
+                        simulated,
+                        Comparator.comparingInt((JobReport report) ->
+                                        report.getFindings().size())
+                                .thenComparingInt(report -> report.getGpus().size())),
+                style);
+        PrintStream out = Program.OUT;
+        out.println("\n== A real job, measured on this machine just now\n");
+        reports.stream()
+                .filter(report -> report.getScheduler() == Scheduler.LOCAL)
+                .forEach(report -> out.print(Terminal.of(ReportSheet.of(report, style), style)));
+        out.println("\n== Simulated: the last " + LISTED + " of a day's " + simulated.size() + " runs\n");
+        out.print(JobList.GENERAL.text(simulated.subList(0, LISTED), style.zone()));
+        out.println("\n== Simulated: the run with the most findings\n");
+        out.print(Terminal.of(worst, style));
+        out.println("\n== Simulated: where the day's energy went\n");
+        out.print(Terminal.of(usage, style));
+        try {
+            out.println("\nAs pages: " + Files.writeString(pages.resolve("report.html"), Html.page(List.of(worst)))
+                    + " and " + Files.writeString(pages.resolve("usage.html"), Html.page(List.of(usage))));
+        } catch (IOException e) {
+            throw Failure.of("cannot write the pages", e);
+        }
+        out.println("Next: jobmeter run -- YOUR COMMAND");
     }
 
     private static Cluster simulate(Span day) {
@@ -105,26 +153,5 @@ final class DemoCommand extends PartsCommand {
                         Fault.USE_OUTSIDE_JOBS)
                 .forEach(fault -> fault.inject(cluster, random));
         return cluster;
-    }
-
-    private static void show(Cluster cluster, List<JobReport> reports, Usage usage, ZoneId zone) {
-        List<JobReport> simulated = reports.stream()
-                .filter(report -> report.getScheduler() != Scheduler.LOCAL)
-                .toList();
-        JobReport widest = Collections.max(
-                simulated, Comparator.comparingInt(report -> report.getGpus().size()));
-        PrintStream out = Program.OUT;
-        out.println("\n== A real job, measured on this machine just now\n");
-        reports.stream()
-                .filter(report -> report.getScheduler() == Scheduler.LOCAL)
-                .forEach(report -> out.print(TextReport.of(report, zone)));
-        out.println("\n== Simulated: the last " + LISTED + " of " + simulated.size() + " runs in a day of "
-                + cluster.hosts().size() + " nodes\n");
-        out.print(JobList.of(simulated.subList(0, LISTED), zone));
-        out.println("\n== Simulated: the run with the most GPUs\n");
-        out.print(TextReport.of(widest, zone));
-        out.println("\n== Simulated: where the day's energy went\n");
-        out.print(UsagePage.of(usage, zone));
-        out.println("\nNext: ./jobmeter run -- YOUR COMMAND");
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import org.jobmeter.node.CollectCommand;
 import org.jobmeter.node.Program;
+import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -12,6 +13,13 @@ import picocli.CommandLine.Command;
         name = "jobmeter",
         description = "Per-job GPU and CPU accounting for HPC clusters.",
         synopsisSubcommandLabel = "COMMAND",
+        footerHeading = "%nTo start:%n",
+        footer = {
+            "  jobmeter demo",
+            "  jobmeter run -- python train.py",
+            "  jobmeter report 4711",
+            "  jobmeter COMMAND --help"
+        },
         subcommands = {
             DemoCommand.class,
             RunCommand.class,
@@ -21,6 +29,7 @@ import picocli.CommandLine.Command;
             BridgeCommand.class,
             AccountCommand.class,
             StoreCommand.class,
+            MailCommand.class,
             ReportCommand.class,
             JobsCommand.class,
             WhyCommand.class,
@@ -31,6 +40,12 @@ import picocli.CommandLine.Command;
 public final class Jobmeter extends Program {
     public static void main(String[] arguments) {
         CommandLine line = new Jobmeter().commandLine();
+        line.addSubcommand("completion", new AutoComplete.GenerateCompletion());
+        requireNonNull(line.getSubcommands().get("completion"))
+                .getCommandSpec()
+                .usageMessage()
+                .header(new String[0])
+                .description("Prints completion for bash and zsh: source <(jobmeter completion)");
         requireNonNull(line.getSubcommands().get("run")).setStopAtPositional(true);
         execute(line, arguments);
     }

@@ -3,7 +3,6 @@ package org.jobmeter.cli;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
@@ -23,17 +22,25 @@ import org.jobmeter.node.Program;
 import org.jobmeter.node.settings.Setting;
 import org.jobmeter.node.settings.Settings;
 import org.jobmeter.node.settings.WrongUsage;
+import org.jobmeter.reports.Style;
 import org.jobmeter.schemas.Failure;
 import org.jobmeter.schemas.JobReport;
 import org.jobmeter.schemas.Recording;
-import org.jobmeter.store.Database;
 import org.jobmeter.streams.Rules;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "replay", description = "Prints a report for each run in files that a site already has.")
+@Command(
+        name = "replay",
+        description = "Prints a report for each run in files that a site already has.",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  jobmeter replay --lsf lsb.acct --store",
+            "  sacct --json -S 2026-03-01 > march.json && jobmeter replay --sacct march.json",
+            "  jobmeter replay --lsf job.out --gpu-log node1=smi.csv"
+        })
 final class ReplayCommand extends PartsCommand {
     @Option(
             names = "--lsf",
@@ -89,10 +96,15 @@ final class ReplayCommand extends PartsCommand {
             throw new WrongUsage("name a file to replay: --lsf, --sacct, --gpu-log or --recording");
         }
         Import files = new Import(saved);
-        ZoneId zone = settings.zone();
+        output.form();
+        Style style = ReportOutput.style(settings, ReportOutput.STANDARD_OUTPUT);
         long runs = hasSamples
-                ? throughPipeline(parts, files)
-                : files.report(reports -> output.print(reports, zone, Program.OUT), database(parts));
+                ? throughPipeline(parts, files, style)
+                : files.report(
+                        parts.site().thresholds(),
+                        reports -> output.print(reports, style, Program.OUT),
+                        store ? parts.migratedDatabase() : null);
+        output.finish(Program.OUT);
         if (!saved.isEmpty()) {
             System.err.println("Runs: " + runs
                     + new TreeMap<>(remarks.counts())
@@ -101,14 +113,6 @@ final class ReplayCommand extends PartsCommand {
                                     .collect(Collectors.joining()));
         }
         return runs == 0 ? 1 : 0;
-    }
-
-    private @Nullable Database database(Parts parts) throws InterruptedException {
-        Database database = store ? parts.database(false) : null;
-        if (database != null) {
-            database.migrate();
-        }
-        return database;
     }
 
     private List<SavedFile> savedFiles(Settings settings, Remarks remarks) {
@@ -120,7 +124,7 @@ final class ReplayCommand extends PartsCommand {
         return files;
     }
 
-    private long throughPipeline(Parts parts, Import files) throws InterruptedException {
+    private long throughPipeline(Parts parts, Import files, Style style) throws InterruptedException {
         Settings settings = parts.settings();
         Rules rules = new Site(settings).rules(true);
         Replay replay = new Replay();
@@ -138,9 +142,9 @@ final class ReplayCommand extends PartsCommand {
             throw new Failure("there are no readings and no jobs in these files");
         }
         List<JobReport> reports = replay.through(new PrivatePipeline(parts.services(), rules));
-        output.print(reports, settings.zone(), Program.OUT);
+        output.print(reports, style, Program.OUT);
         if (store) {
-            replay.store(reports, parts.database(false));
+            replay.store(reports, parts.migratedDatabase());
         }
         return reports.size();
     }

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -19,6 +18,7 @@ import org.jobmeter.cli.service.Replay;
 import org.jobmeter.cli.service.Site;
 import org.jobmeter.node.Program;
 import org.jobmeter.node.settings.Settings;
+import org.jobmeter.reports.Style;
 import org.jobmeter.schemas.Failure;
 import org.jobmeter.schemas.JobReport;
 import org.jobmeter.schemas.Recording;
@@ -34,6 +34,11 @@ import picocli.CommandLine.Parameters;
         description = {
             "Runs a command and measures it with all its children.",
             "Its streams, signals and exit code are passed on. The report goes to standard error."
+        },
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  jobmeter run -- python train.py",
+            "  jobmeter run --gpus 0,1 --format html --output train.html -- ./train.sh"
         })
 final class RunCommand extends PartsCommand {
     @Option(
@@ -70,7 +75,8 @@ final class RunCommand extends PartsCommand {
     @Override
     int run(Parts parts) {
         Settings settings = parts.settings();
-        ZoneId zone = settings.zone();
+        output.form();
+        Style style = ReportOutput.style(settings, file == null ? ReportOutput.STANDARD_ERROR : "a file");
         Rules rules = new Site(settings).rules(true);
         PrintStream out = file == null ? System.err : parts.services().own(open(file));
         Path recording = record == null ? newRecording() : record;
@@ -83,7 +89,7 @@ final class RunCommand extends PartsCommand {
         });
         try {
             metered.record(MeteredCommand.lastWords(command.size()), recording);
-            report(parts, rules, recording, zone, out);
+            report(parts, rules, recording, style, out);
         } catch (InterruptedException | RuntimeException e) {
             int failed = Program.explain(e);
             if (metered.exitCode().isEmpty()) {
@@ -95,14 +101,15 @@ final class RunCommand extends PartsCommand {
         return metered.exitCode().orElseThrow();
     }
 
-    private void report(Parts parts, Rules rules, Path recording, ZoneId zone, PrintStream out)
+    private void report(Parts parts, Rules rules, Path recording, Style style, PrintStream out)
             throws InterruptedException {
         Replay replay = new Replay();
         replay.add(records -> Recording.read(recording, records));
         List<JobReport> reports = replay.through(new PrivatePipeline(parts.services(), rules));
-        output.print(reports, zone, out);
+        output.print(reports, style, out);
+        output.finish(out);
         if (store || profile != null) {
-            replay.store(reports, parts.database(false));
+            replay.store(reports, parts.migratedDatabase());
         }
     }
 

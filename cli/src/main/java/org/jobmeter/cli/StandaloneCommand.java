@@ -21,7 +21,9 @@ import picocli.CommandLine.Mixin;
         description = {
             "Runs everything in one process, with its data in $JOBMETER_HOME.",
             "Kafka and PostgreSQL are embedded, unless the settings name others."
-        })
+        },
+        footerHeading = "%nExample:%n",
+        footer = "  jobmeter standalone --scheduler slurm")
 final class StandaloneCommand extends ServiceCommand {
     @Mixin
     SchedulerOption scheduler = new SchedulerOption();
@@ -44,6 +46,9 @@ final class StandaloneCommand extends ServiceCommand {
                 .toKafka(kafka, () -> Optional.ofNullable(bridge.getNow(null)).ifPresent(Bridge::nudge));
         services.await(storing);
         services.await(bridge);
+        if (settings.has(Setting.MAIL_SERVER)) {
+            services.await(parts.mail(database));
+        }
         return "measuring %s with scheduler %s; data in %s"
                 .formatted(settings.host(), name.name().toLowerCase(Locale.ROOT), settings.home());
     }

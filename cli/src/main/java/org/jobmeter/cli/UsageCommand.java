@@ -2,27 +2,36 @@ package org.jobmeter.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.time.ZoneId;
-import java.time.format.DateTimeParseException;
 import java.util.List;
 import org.jobmeter.cli.service.Parts;
 import org.jobmeter.node.Output;
 import org.jobmeter.node.Program;
 import org.jobmeter.node.settings.WrongUsage;
-import org.jobmeter.reports.UsagePage;
+import org.jobmeter.reports.Html;
+import org.jobmeter.reports.Style;
+import org.jobmeter.reports.Terminal;
+import org.jobmeter.reports.UsageSheet;
 import org.jobmeter.store.Usage;
+import org.jobmeter.store.UsageQuery;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "usage", description = "GPU-hours and energy for a period, with the ledger's reconciliation.")
+@Command(
+        name = "usage",
+        description = "GPU-hours, idle GPU-hours, energy, cost and CO2 for a period, with the ledger's reconciliation.",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  jobmeter usage --by project --from 2026-03-01 --to 2026-04-01 --format csv",
+            "  jobmeter usage --from 2026-03-01 --to 2026-04-01 --as-of 2026-04-02T09:00",
+            "  jobmeter usage --by model --from 90d --format html > usage.html"
+        })
 final class UsageCommand extends PartsCommand {
-    private static final long LEDGER_PERIOD_SECONDS = 15 * 60;
-
     @Option(
             names = "--by",
             paramLabel = "WHAT",
@@ -32,7 +41,7 @@ final class UsageCommand extends PartsCommand {
     @Option(
             names = "--from",
             paramLabel = "TIME",
-            description = "2026-03-01 or 2026-03-01T08:15. Default: the start of this month.")
+            description = "2026-03-01, 2026-03-01T08:15 or 7d. Default: the start of this month.")
     @Nullable
     String from;
 
@@ -43,35 +52,54 @@ final class UsageCommand extends PartsCommand {
     @Nullable
     String to;
 
+    @Option(
+            names = "--as-of",
+            paramLabel = "TIME",
+            description = "Count only what had been stored by then, as an invoice made then did.")
+    @Nullable
+    String asOf;
+
     @Mixin
     Output output = new Output();
 
+    /** A row of the CSV. */
+    private record Row(
+            Usage.By by,
+            Instant from,
+            Instant to,
+            @JsonUnwrapped Usage.Group group,
+            String currency) {}
+
     @Override
     int run(Parts parts) throws InterruptedException {
-        ZoneId zone = parts.settings().zone();
+        Output.Format format = output.format(Output.Format.HTML);
+        Style style = ReportOutput.style(parts.settings(), ReportOutput.STANDARD_OUTPUT);
+        ZoneId zone = style.zone();
         LocalDate today = LocalDate.now(zone);
-        Instant start =
-                time("--from", requireNonNullElse(from, today.withDayOfMonth(1).toString()), zone);
-        Instant end = time("--to", requireNonNullElse(to, today.plusDays(1).toString()), zone);
+        Instant start = Times.parse(
+                "--from", requireNonNullElse(from, today.withDayOfMonth(1).toString()), zone);
+        Instant end =
+                Times.parse("--to", requireNonNullElse(to, today.plusDays(1).toString()), zone);
         if (!end.isAfter(start)) {
-            throw new WrongUsage("--to must be after --from");
+            throw new WrongUsage("--to must be after --from, which is the start of this month unless it is given");
         }
-        Usage usage = parts.queries().usage(by, start, end, parts.settings().chosenCluster());
-        Program.OUT.print(output.show(List.of(usage), () -> UsagePage.of(usage, zone)));
+        UsageQuery query = parts.queries()
+                .usage(new Usage.Question(
+                        by,
+                        start,
+                        end,
+                        asOf == null ? null : Times.parse("--as-of", asOf, zone),
+                        parts.settings().chosenCluster()));
+        Usage usage = query.read(style.prices());
+        List<?> objects = format == Output.Format.CSV
+                ? usage.groups().stream()
+                        .map(group -> new Row(by, start, end, group, usage.currency()))
+                        .toList()
+                : List.of(usage);
+        Program.OUT.print(
+                format == Output.Format.HTML
+                        ? Html.page(List.of(UsageSheet.of(usage, query.days(zone), style)))
+                        : output.show(objects, () -> Terminal.of(UsageSheet.of(usage, List.of(), style), style)));
         return 0;
-    }
-
-    private static Instant time(String flag, String text, ZoneId zone) {
-        try {
-            Instant time = text.length() <= "2026-03-01".length()
-                    ? LocalDate.parse(text).atStartOfDay(zone).toInstant()
-                    : LocalDateTime.parse(text.replace(' ', 'T')).atZone(zone).toInstant();
-            if (time.getEpochSecond() % LEDGER_PERIOD_SECONDS != 0) {
-                throw new WrongUsage(flag + " must be on a quarter of an hour, as the ledger's periods are");
-            }
-            return time;
-        } catch (DateTimeParseException e) {
-            throw new WrongUsage(flag + " is '" + text + "', but must be like 2026-03-01 or 2026-03-01T08:15");
-        }
     }
 }

@@ -16,7 +16,11 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "why", description = "What a job asked for, why it waited, where it went and what happened to it.")
+@Command(
+        name = "why",
+        description = "What a job asked for, why it waited, where it went and what happened to it.",
+        footerHeading = "%nExample:%n",
+        footer = "  jobmeter why 4711")
 final class WhyCommand extends PartsCommand {
     @Parameters(paramLabel = "JOB", description = "A job id as the scheduler prints it, or a run id.")
     String job = "";

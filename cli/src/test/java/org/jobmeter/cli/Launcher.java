@@ -135,6 +135,19 @@ final class Launcher implements AutoCloseable {
                 .toList();
     }
 
+    /** What another program prints, which must succeed. */
+    static String shell(Path directory, Object... command) throws IOException, InterruptedException {
+        Path errors = Files.createTempFile(directory, "err", "");
+        Process process = new ProcessBuilder(
+                        Stream.of(command).map(String::valueOf).toList())
+                .directory(directory.toFile())
+                .redirectError(errors.toFile())
+                .start();
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+        assertThat(process.waitFor()).as(Files.readString(errors)).isZero();
+        return output;
+    }
+
     /** Where a link in /proc leads. */
     static Optional<Path> target(Path link) {
         try {

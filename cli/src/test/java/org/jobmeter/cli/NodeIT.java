@@ -40,7 +40,7 @@ class NodeIT extends ProgramTestBase {
 
         assertThat(driver.isAttached()).isFalse();
         awaitGpu(gpu -> gpu.condition().equals("paused") && gpu.rack().equals("r7"));
-        assertThat(jobmeter.start("doctor").out())
+        assertThat(jobmeter.start("doctor").succeeds().out())
                 .containsPattern("warning +driver +left alone")
                 .containsPattern("ok +hosts")
                 .containsPattern("ok +bridge");

@@ -1,11 +1,9 @@
 package org.jobmeter.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.sun.security.auth.module.UnixSystem;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
@@ -22,18 +20,6 @@ class PackagesIT extends ProgramTestBase {
     @TempDir
     static Path packages;
 
-    private static String shell(Path directory, Object... command) throws IOException, InterruptedException {
-        Path errors = Files.createTempFile(directory, "err", "");
-        Process process = new ProcessBuilder(
-                        Stream.of(command).map(String::valueOf).toList())
-                .directory(directory.toFile())
-                .redirectError(errors.toFile())
-                .start();
-        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-        assertThat(process.waitFor()).as(Files.readString(errors)).isZero();
-        return output;
-    }
-
     @ParameterizedTest
     @ValueSource(strings = {"deb", "rpm", "tar.gz"})
     void bothPackagesInstallUnattendedTwiceAndDoTheirJob(String kind) throws Exception {
@@ -42,12 +28,12 @@ class PackagesIT extends ProgramTestBase {
                         && Stream.of("dpkg-deb", "rpmbuild", "systemd-analyze").allMatch(Prerequisites::isOnPath),
                 "root, dpkg, rpm and systemd-analyze");
         if (packages.toFile().list().length == 0) {
-            shell(directory, Prerequisites.CHECKOUT.resolve("deploy/package"), "--runtime", packages);
+            Launcher.shell(directory, Prerequisites.CHECKOUT.resolve("deploy/package"), "--runtime", packages);
         }
-        shell(directory, "cp", "-r", packages, "packages");
+        Launcher.shell(directory, "cp", "-r", packages, "packages");
         jobmeter.withGpus("gpu GPU-a 0 300 50 0 ok");
 
-        String printed = shell(
+        String printed = Launcher.shell(
                 directory,
                 "unshare",
                 "--mount",
@@ -64,9 +50,10 @@ class PackagesIT extends ProgramTestBase {
     @Test
     void aFreshCloneBuildsItselfAndMeasuresACommand() throws Exception {
         Prerequisites.require(Files.exists(Prerequisites.CHECKOUT.resolve(".git")), "a checkout that Git keeps");
-        shell(directory, "git", "clone", "--quiet", "file://" + Prerequisites.CHECKOUT.toRealPath(), "clone");
+        Launcher.shell(directory, "git", "clone", "--quiet", "file://" + Prerequisites.CHECKOUT.toRealPath(), "clone");
 
-        shell(directory, "clone/jobmeter", "run", "--format", "json", "--output", "report", "--", "sleep", "1");
+        Launcher.shell(
+                directory, "clone/jobmeter", "run", "--format", "json", "--output", "report", "--", "sleep", "1");
 
         assertThat(Json.read(Files.readString(directory.resolve("report")), JobReport.class)
                         .getRunSeconds())

@@ -11,15 +11,21 @@ import static org.jobmeter.cli.Testbed.sbatch;
 import static org.jobmeter.cli.Testbed.slurm;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jobmeter.reports.Story;
 import org.jobmeter.schemas.EdgeMethod;
+import org.jobmeter.schemas.Finding;
 import org.jobmeter.schemas.GpuUsage;
 import org.jobmeter.schemas.HostUsage;
 import org.jobmeter.schemas.Identification;
 import org.jobmeter.schemas.JobReport;
 import org.jobmeter.schemas.JobState;
 import org.jobmeter.schemas.Json;
+import org.jobmeter.schemas.Severity;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -203,6 +209,46 @@ class SlurmIT extends ProgramTestBase {
         assertThat(why(outOfMemory)).containsSubsequence("50.0 MiB", "waited", "started", "finished: OUT_OF_MEMORY");
         assertThat(why(array))
                 .containsSubsequence(array + "_1", array + "_2", array + "_3", "waited", "finished: COMPLETED");
+    }
+
+    @Test
+    void busyThreadsOnOneCoreAreFlaggedSleepingOnesAreNotAndSbatchTakesTheAdvice() throws Exception {
+        jobmeter.with("JOBMETER_FINDINGS_SHORTEST_RUN", "5s").with("JOBMETER_COLLECT_INTERVAL", "2s");
+        startStandalone();
+        String threads =
+                "perl -Mthreads -e 'threads->create(sub { %s })->detach for 1..16; $end = time + 12; 1 while time < $end; exec q(true)'";
+        Map<String, String> jobs = new LinkedHashMap<>();
+        for (String work : List.of("1 while 1", "sleep 100")) {
+            jobs.put(work, sbatch("--cpus-per-task=1", threads.formatted(work)));
+            awaitState(jobs.get(work), "COMPLETED");
+        }
+        String wasteful = sbatch("--cpus-per-task=2 --gres=gpu:3 --mem-per-cpu=3000M --time=59", "sleep 7");
+        String serial = sbatch("--ntasks=2 --mem-per-cpu=3000M", holdAndBurn(100, 7));
+
+        JobReport busy = awaitRuns(jobmeter, jobs.get("1 while 1"), 1).get(0);
+        JobReport sleeping = awaitRuns(jobmeter, jobs.get("sleep 100"), 1).get(0);
+        assertThat(List.of(busy, sleeping))
+                .allSatisfy(report ->
+                        assertThat(report.getHostUsage().get(0).getThreads()).isGreaterThan(16));
+        assertThat(busy.getFindings())
+                .extracting(Finding::getCode, Finding::getSeverity)
+                .contains(tuple("CPU_OVERSUBSCRIBED", Severity.WARNING));
+        assertThat(sleeping.getFindings()).extracting(Finding::getCode).doesNotContain("CPU_OVERSUBSCRIBED");
+        for (String job : List.of(wasteful, serial)) {
+            List<String> lines = awaitRuns(jobmeter, job, 1).get(0).getFindings().stream()
+                    .flatMap(finding -> finding.getDirectives().stream())
+                    .distinct()
+                    .toList();
+            assertThat(lines)
+                    .containsAll(
+                            job.equals(serial)
+                                    ? List.of("#SBATCH --ntasks=1", "#SBATCH --mem-per-cpu=150M")
+                                    : List.of("#SBATCH --gres=gpu:1", "#SBATCH --time=0:05:00"));
+            Path script = Files.writeString(
+                    Testbed.work().resolve(job + ".sh"),
+                    "#!/bin/sh\n" + String.join("\n", lines) + "\n" + holdAndBurn(job.equals(serial) ? 100 : 1, 1));
+            awaitState(slurm("sbatch", "--parsable", script.toString()), "COMPLETED");
+        }
     }
 
     private String why(String job) throws Exception {

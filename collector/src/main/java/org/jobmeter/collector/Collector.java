@@ -11,11 +11,11 @@ import org.jobmeter.schemas.NodeSample;
 import org.jobmeter.schemas.Reading;
 
 /**
- * Reads a node. Gauges are polled every two seconds and folded into a reading, which is taken once an interval and at once
+ * Reads a node. Gauges are polled every 2.5 s and folded into a reading, which is taken once an interval and at once
  * when a job starts or ends. Between polls it sleeps, and the kernel wakes it for an edge.
  */
 public final class Collector implements AutoCloseable {
-    private static final long POLL_MS = 2_000;
+    private static final long POLL_MS = 2_500;
     private static final long FASTEST_GPU_POLL_MS = 200;
     /** A reading this long after an end shows that no further step of the job follows, and lets its report go. */
     private static final long AFTER_END_MS = 1_200;
@@ -47,8 +47,9 @@ public final class Collector implements AutoCloseable {
     public void run() {
         try {
             while (true) {
-                jobs.awaitChange(step());
-                Thread.sleep(REST_MS);
+                if (jobs.awaitChange(step())) {
+                    Thread.sleep(REST_MS);
+                }
             }
         } catch (InterruptedException stop) {
             read();
@@ -72,7 +73,9 @@ public final class Collector implements AutoCloseable {
     /** Makes a change and takes the reading that shows it, with no other reading between. */
     public synchronized Instant read(Runnable change) {
         change.run();
-        return read();
+        Instant at = read();
+        jobs.wake(); // A new job may be due before the sleep would end.
+        return at;
     }
 
     /** Takes a reading now, and returns its time. */
@@ -91,7 +94,7 @@ public final class Collector implements AutoCloseable {
         if (gpus.follow(readMs)) {
             nextReadMs = readMs;
         }
-        jobs.wake(); // A new job may be due before the sleep would end.
+
         return Instant.ofEpochMilli(readMs);
     }
 

@@ -14,6 +14,7 @@ import org.jobmeter.schemas.HostUsage;
 import org.jobmeter.schemas.JobReport;
 import org.jobmeter.schemas.SchedulerTotals;
 import org.jobmeter.schemas.Source;
+import org.jobmeter.schemas.Units;
 import org.jspecify.annotations.Nullable;
 
 /** How each figure of a report came about, from the report and its revisions alone: the samples may have expired. */
@@ -22,7 +23,7 @@ public final class Explanation {
 
     private final JobReport report;
     private final ZoneId zone;
-    private final Page page = new Page();
+    private final Page page = new Page(false);
 
     private Explanation(JobReport report, ZoneId zone) {
         this.report = report;

@@ -2,6 +2,7 @@ package org.jobmeter.reports;
 
 import java.util.List;
 import java.util.stream.Collectors;
+import org.jobmeter.schemas.Units;
 import org.jobmeter.store.GpuState;
 
 /** The collectors' inventory and the GPUs' health as tables of text. */
@@ -51,6 +52,6 @@ public final class GpuList {
     }
 
     public static String table(List<String> headings, List<List<String>> rows) {
-        return new Page().table("", headings, rows).toString();
+        return new Page(false).table("", headings, rows).toString();
     }
 }

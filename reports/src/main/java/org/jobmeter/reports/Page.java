@@ -8,11 +8,30 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Lines and tables for a terminal. Nothing put on it can move the cursor or start a line of its own. */
-final class Page {
+public final class Page {
     private static final Pattern CONTROLS = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\u202A-\\u202E\\u2066-\\u2069]");
 
     private final StringBuilder text = new StringBuilder();
 
+    private final boolean colour;
+
+    Page(boolean colour) {
+        this.colour = colour;
+    }
+
+    /** A part of a line. */
+    Page text(String part) {
+        text.append(visible(part));
+        return this;
+    }
+
+    /** The same in one of the terminal's styles, if the page has colour. */
+    Page ink(String code, String part) {
+        text.append(colour && !part.isEmpty() ? "\033[" + code + "m" + visible(part) + "\033[0m" : visible(part));
+        return this;
+    }
+
+    /** A line, or the rest of one. */
     Page line(String line) {
         text.append(visible(line).stripTrailing()).append('\n');
         return this;
@@ -48,7 +67,8 @@ final class Page {
         return this;
     }
 
-    private static String visible(String text) {
+    /** With each control character written out. */
+    public static String visible(String text) {
         int plain = 0;
         while (plain < text.length() && text.charAt(plain) >= ' ' && text.charAt(plain) <= '~') {
             plain++;

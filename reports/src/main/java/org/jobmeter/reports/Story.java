@@ -18,6 +18,7 @@ import org.jobmeter.schemas.JobReport;
 import org.jobmeter.schemas.JobState;
 import org.jobmeter.schemas.Placement;
 import org.jobmeter.schemas.Request;
+import org.jobmeter.schemas.Units;
 import org.jobmeter.store.Availability;
 import org.jspecify.annotations.Nullable;
 

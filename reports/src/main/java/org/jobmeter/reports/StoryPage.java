@@ -9,6 +9,7 @@ import java.util.StringJoiner;
 import org.jobmeter.schemas.EventKind;
 import org.jobmeter.schemas.HostPlacement;
 import org.jobmeter.schemas.Request;
+import org.jobmeter.schemas.Units;
 import org.jobmeter.store.Availability;
 
 /** A run's story as text. */
@@ -16,7 +17,7 @@ public final class StoryPage {
     private StoryPage() {}
 
     public static String of(Story story, ZoneId zone) {
-        Page page = new Page()
+        Page page = new Page(false)
                 .line("Job " + story.job_id() + (story.attempt() > 1 ? ", attempt " + story.attempt() : "") + ": "
                         + story.state())
                 .blank();

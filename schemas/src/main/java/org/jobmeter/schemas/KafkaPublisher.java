@@ -31,7 +31,7 @@ public final class KafkaPublisher implements Publisher {
                     "request.timeout.ms", 10_000,
                     "delivery.timeout.ms", 15_000,
                     "linger.ms", 0,
-                    "batch.size", 256 << 10));
+                    "batch.size", 32 << 10));
         } catch (KafkaException e) {
             throw kafka.failure("cannot connect", e);
         }

@@ -33,6 +33,12 @@ public final class Host {
     final List<Incident> resets = new ArrayList<>();
     final List<Incident> losses = new ArrayList<>();
     final List<Incident> outsideUses = new ArrayList<>();
+    final List<Incident> overheatings = new ArrayList<>();
+    final List<Incident> memoryFaults = new ArrayList<>();
+
+    @Nullable
+    String rack;
+
     boolean hasCounters = true;
     boolean showsActivity = true;
     long clockErrorMs;
@@ -55,6 +61,23 @@ public final class Host {
 
     public Host withMig(int gpu) {
         withMig.add(gpu);
+        return this;
+    }
+
+    public Host inRack(String label) {
+        rack = label;
+        return this;
+    }
+
+    /** The GPU is at 92 degrees, and slowed for it. */
+    public Host overheating(int gpu, Span span) {
+        overheatings.add(new Incident(gpu, span));
+        return this;
+    }
+
+    /** An uncorrected ECC error, with its XID. */
+    public Host memoryFault(int gpu, long atMs) {
+        memoryFaults.add(new Incident(gpu, new Span(atMs, atMs)));
         return this;
     }
 

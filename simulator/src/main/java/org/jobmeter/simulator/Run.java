@@ -1,7 +1,9 @@
 package org.jobmeter.simulator;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jobmeter.schemas.JobState;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +53,10 @@ public final class Run {
                             : worked(load, during.within(span).within(run.suspension)));
         }
 
+        double cpuMs(Span during) {
+            return run.idleHosts.contains(host) ? 0 : integral(run.cpu, during) * run.coresPerHost;
+        }
+
         private double worked(Load load, Span during) {
             return load.integral(during.fromMs() - span.fromMs(), during.toMs() - span.fromMs());
         }
@@ -74,6 +80,17 @@ public final class Run {
     Load cpu = Load.steady(0.5);
     long memoryBytes = 1L << 30;
     long requestedBytesPerHost = 4L << 30;
+
+    @Nullable
+    Long limitSeconds;
+
+    @Nullable
+    Integer threads;
+
+    double waiting;
+    long cacheBytes = 1L << 30;
+    long gpuBytes = 6L << 30;
+    final Set<Host> idleHosts = new HashSet<>();
 
     @Nullable
     Span suspension;
@@ -134,6 +151,35 @@ public final class Run {
     public Run memory(long bytesPerHost, long requestedBytesPerHost) {
         memoryBytes = bytesPerHost;
         this.requestedBytesPerHost = requestedBytesPerHost;
+        return this;
+    }
+
+    public Run limited(long seconds) {
+        limitSeconds = seconds;
+        return this;
+    }
+
+    /** With the share of the time in which they wait for a CPU. */
+    public Run threads(int count, double waitingShare) {
+        threads = count;
+        waiting = waitingShare;
+        return this;
+    }
+
+    public Run cache(long bytesPerHost) {
+        cacheBytes = bytesPerHost;
+        return this;
+    }
+
+    /** On each GPU that it touches. */
+    public Run gpuMemory(long bytes) {
+        gpuBytes = bytes;
+        return this;
+    }
+
+    /** It uses no CPU there. */
+    public Run idleOn(Host host) {
+        idleHosts.add(host);
         return this;
     }
 

@@ -22,6 +22,7 @@ import org.jobmeter.schemas.JobState;
 import org.jobmeter.schemas.Outcome;
 import org.jobmeter.schemas.Placement;
 import org.jobmeter.schemas.Request;
+import org.jobmeter.schemas.RequestScope;
 import org.jobmeter.schemas.RunId;
 import org.jobmeter.schemas.Scheduler;
 import org.jobmeter.schemas.SchedulerTotals;
@@ -58,6 +59,8 @@ record SimulatedBridge(Cluster cluster) {
                 .setStartedAt(start(run.span.fromMs()))
                 .setRequest(Request.newBuilder()
                         .setMemoryBytes(run.requestedBytesPerHost * run.parts.size())
+                        .setMemoryScope(RequestScope.HOST)
+                        .setTimeLimitSeconds(run.limitSeconds)
                         .build())
                 .build();
     }

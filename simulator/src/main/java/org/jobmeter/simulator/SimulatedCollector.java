@@ -1,5 +1,6 @@
 package org.jobmeter.simulator;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
@@ -11,6 +12,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jobmeter.schemas.ComputeMode;
 import org.jobmeter.schemas.DriverState;
 import org.jobmeter.schemas.Gauge;
 import org.jobmeter.schemas.Gpu;
@@ -58,6 +60,7 @@ final class SimulatedCollector {
                 .setMinor(minor)
                 .setModel(Host.MODEL)
                 .setMemoryTotalBytes(GPU_BYTES)
+                .setComputeMode(ComputeMode.SHARED)
                 .build();
         if (host.withMig.contains(minor)) {
             gpu.setMigSlices(Host.SLICES);
@@ -134,7 +137,7 @@ final class SimulatedCollector {
                 null,
                 INTERVAL_MS,
                 0L,
-                null,
+                host.rack,
                 DriverState.READY,
                 "590.48.01",
                 inventory,
@@ -161,10 +164,14 @@ final class SimulatedCollector {
         List<GpuUse> uses = uses(board, since);
         reading.setEnergyMillijoules(host.hasCounters ? (long) counters[index] : null);
         reading.setPowerWatts(gauge(Host.IDLE_WATTS + Host.FULL_LOAD_WATTS * busy, Double.MAX_VALUE));
-        reading.setMemoryUsedBytes(uses.size() * USED_BYTES);
+        reading.setMemoryUsedBytes(uses.stream()
+                .mapToLong(use -> requireNonNull(use.getMemoryBytes()))
+                .sum());
+        reading.setHealth(health(board.gpu(), busy, since));
         reading.setUses(uses);
         if (!host.withMig.contains(board.gpu())) {
             reading.setUtilization(gauge(100 * busy, 100));
+            reading.setSmActive(gauge(70 * busy, 100));
             reading.setMemoryUtilization(gauge(45 * busy, 100));
         } else if (host.showsActivity) {
             reading.setMigInstances(IntStream.rangeClosed(1, Host.MIG_LAYOUT.size())
@@ -172,6 +179,25 @@ final class SimulatedCollector {
                     .toList());
         }
         return reading;
+    }
+
+    /** Near full load it meets its power cap, which is ordinary. */
+    private GpuHealth health(int gpu, double busy, Span since) {
+        boolean hot = host.overheatings.stream()
+                .anyMatch(heat -> heat.gpu() == gpu && heat.span().contains(since.toMs()));
+        List<Long> faultsMs = host.memoryFaults.stream()
+                .filter(fault -> fault.gpu() == gpu)
+                .map(fault -> fault.span().fromMs())
+                .toList();
+        return new GpuHealth(
+                false,
+                hot ? 92f : (float) Math.rint(32 + 40 * busy),
+                700f,
+                hot ? 0x40L : busy > 0.8 ? 0x4L : busy > 0 ? 0L : 0x1L,
+                hot ? 100f : 0f,
+                0L,
+                faultsMs.stream().filter(atMs -> atMs < since.toMs()).count(),
+                faultsMs.stream().anyMatch(since::contains) ? List.of(48) : List.of());
     }
 
     private List<GpuUse> uses(Board board, Span since) {
@@ -184,7 +210,7 @@ final class SimulatedCollector {
                 uses.add(new GpuUse(
                         part.run().showsOnNode ? part.run().nodeJobId : null,
                         instance == 0 ? null : instance,
-                        USED_BYTES,
+                        part.run().gpuBytes,
                         instance == 0 && host.showsActivity ? sampled(100 * user.busyMs(since) / since.ms()) : null));
             }
         }
@@ -216,8 +242,9 @@ final class SimulatedCollector {
     private static JobReading job(Run.Part part, long atMs) {
         Run run = part.run();
         boolean started = part.span().fromMs() == atMs;
-        long cpuMicros = Math.round(part.integral(run.cpu, new Span(0, atMs)) * run.coresPerHost * 1000);
-        Long bytes = started ? 0 : run.memoryBytes;
+        long cpuMicros = Math.round(part.cpuMs(new Span(0, atMs)) * 1000);
+        long bytes = started ? 0 : run.memoryBytes;
+        long cacheBytes = started ? 0 : run.cacheBytes;
         return new JobReading(
                 run.nodeJobId,
                 part.span().fromMs(),
@@ -225,14 +252,20 @@ final class SimulatedCollector {
                 part.span().toMs() == atMs,
                 cpuMicros,
                 null,
-                null,
+                run.threads == null
+                        ? null
+                        : Math.round(run.waiting
+                                * 1000
+                                * (Math.min(atMs, part.span().toMs())
+                                        - part.span().fromMs())),
                 bytes,
                 bytes,
-                2 * bytes,
+                bytes + cacheBytes,
+                cacheBytes,
                 null,
                 0L,
                 1,
-                null,
+                run.threads,
                 List.of());
     }
 }

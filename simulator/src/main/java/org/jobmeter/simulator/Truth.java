@@ -50,7 +50,7 @@ public record Truth(double energyJoules, double gpuHours, double utilization, do
 
     static double cpuSeconds(Run run) {
         return run.parts.stream()
-                .mapToDouble(part -> part.integral(run.cpu, part.span()) * run.coresPerHost / 1000)
+                .mapToDouble(part -> part.cpuMs(part.span()) / 1000)
                 .sum();
     }
 

@@ -36,6 +36,13 @@ public final class Batch {
     private final Map<String, Instant> progress = new HashMap<>();
     private final List<DeadLetter> deadLetters = new ArrayList<>();
 
+    private final boolean replayed;
+
+    /** Reports that are replayed have not come through the live pipeline: they have no ledger lines, and get no mail. */
+    public Batch(boolean replayed) {
+        this.replayed = replayed;
+    }
+
     public void add(JobEvent event) {
         String runId = RunId.of(event.getJob());
         events.put(runId + " " + event.getKind() + " " + event.getAt(), new KeyedEvent(runId, event));
@@ -59,7 +66,7 @@ public final class Batch {
     }
 
     /** Null says that the run is no longer live. */
-    void addLive(String runId, @Nullable JobReport report) {
+    public void addLive(String runId, @Nullable JobReport report) {
         live.put(runId, Optional.ofNullable(report));
     }
 
@@ -75,12 +82,13 @@ public final class Batch {
 
     void write(Connection connection) throws SQLException {
         insert(connection, "write-events", events.values());
-        ReportRows.addRevisions(connection, reports);
+        ReportRows.addRevisions(connection, reports, replayed);
         insert(connection, "delete-live", live.keySet());
         ReportRows.copy(
                 connection,
                 "jobmeter_data.live_runs",
-                live.values().stream().flatMap(Optional::stream).toList());
+                live.values().stream().flatMap(Optional::stream).toList(),
+                false);
         insert(connection, "write-ledger", periods.values());
         for (Map.Entry<String, Instant> bridge : progress.entrySet()) {
             Sql.execute(connection, "write-progress", bridge.getKey(), bridge.getValue());

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
@@ -26,6 +27,8 @@ public final class Database {
         }
         source.setApplicationName("jobmeter");
         source.setTcpKeepAlive(true);
+        // Each query is planned for its own arguments, most of which are null. Compiling one never pays.
+        source.setPrepareThreshold(0);
         source.setUrl(url);
         if (user != null) {
             source.setUser(user);
@@ -38,6 +41,9 @@ public final class Database {
     /** A connection in a transaction. */
     public Connection connect() throws SQLException {
         Connection connection = source.getConnection();
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("SET jit = off");
+        }
         connection.setAutoCommit(false);
         return connection;
     }

@@ -17,38 +17,59 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads from the views, which show each role only what it may see. */
 public final class Queries {
-    /**
-     * Which runs to list. Null matches every one.
-     *
-     * @param job a job id, an array's id or a run id
-     */
-    public record Filter(
-            @Nullable String cluster,
-            @Nullable String user,
-            @Nullable String job) {}
-
     private final Database database;
 
     public Queries(Database database) {
         this.database = database;
     }
 
-    /** Passes on live runs and the latest reports of finished ones, the last submitted first. */
-    public void jobs(Filter filter, @Nullable Integer limit, boolean withTimelines, Consumer<JobReport> consumer) {
-        read(
+    /** Passes on live runs and the latest reports of finished ones, by default the last submitted first. */
+    public void jobs(JobFilter filter, @Nullable Integer limit, boolean withTimelines, Consumer<JobReport> consumer) {
+        try (Connection connection = database.connect()) {
+            jobs(connection, filter, limit, withTimelines, consumer);
+        } catch (SQLException e) {
+            throw database.failure("cannot read", e);
+        }
+    }
+
+    static void jobs(
+            Connection connection,
+            JobFilter filter,
+            @Nullable Integer limit,
+            boolean withTimelines,
+            Consumer<JobReport> consumer)
+            throws SQLException {
+        Sql.query(
+                connection,
                 "read-jobs",
                 row -> consumer.accept(Json.read(row.getString(1), JobReport.class)),
                 withTimelines,
                 filter.cluster(),
                 filter.user(),
                 filter.job(),
+                filter.project(),
+                filter.queue(),
+                names(filter.states()),
+                filter.since(),
+                filter.until(),
+                names(filter.findings()),
+                filter.byWaste(),
+                limit,
                 limit);
+    }
+
+    private static String @Nullable [] names(List<?> choices) {
+        return choices.isEmpty() ? null : choices.stream().map(Object::toString).toArray(String[]::new);
+    }
+
+    public UsageQuery usage(Usage.Question question) {
+        return new UsageQuery(database, question);
     }
 
     /** The runs with this job id, array id or run id, the first first. Throws a {@link Failure} if there is none. */
     public List<JobReport> runs(@Nullable String cluster, String job, boolean withTimelines) {
         List<JobReport> runs = new ArrayList<>();
-        jobs(new Filter(cluster, null, job), null, withTimelines, runs::add);
+        jobs(JobFilter.of(cluster, job), null, withTimelines, runs::add);
         if (runs.isEmpty()) {
             throw new Failure("no job " + job + " is known: `jobmeter jobs` lists those that you may see");
         }
@@ -100,33 +121,6 @@ public final class Queries {
         List<JobReport> revisions = new ArrayList<>();
         read("read-revisions", row -> revisions.add(Json.read(row.getString(1), JobReport.class)), runId);
         return revisions;
-    }
-
-    /** The groups and the reconciliation are read in one snapshot, so they agree. */
-    public Usage usage(Usage.By by, Instant from, Instant to, @Nullable String cluster) {
-        List<Usage.Group> groups = new ArrayList<>();
-        List<Usage.Reconciliation> ledger = new ArrayList<>();
-        try (Connection connection = database.connect()) {
-            connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
-            Sql.query(
-                    connection,
-                    "read-usage",
-                    row -> groups.add(Json.read(row.getString(1), Usage.Group.class)),
-                    by.name(),
-                    from,
-                    to,
-                    cluster);
-            Sql.query(
-                    connection,
-                    "read-reconciliation",
-                    row -> ledger.add(Json.read(row.getString(1), Usage.Reconciliation.class)),
-                    from,
-                    to,
-                    cluster);
-        } catch (SQLException e) {
-            throw database.failure("cannot read", e);
-        }
-        return new Usage(by, from, to, groups, ledger.isEmpty() ? null : ledger.get(0));
     }
 
     private void read(String statement, Sql.RowReader reader, @Nullable Object... arguments) {

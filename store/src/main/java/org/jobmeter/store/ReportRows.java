@@ -7,21 +7,23 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.jobmeter.schemas.JobReport;
 
 /** Writes reports by COPY, each field to the column of its name. Nested fields become jsonb. */
 final class ReportRows {
     private static final List<Schema.Field> FIELDS = JobReport.getClassSchema().getFields();
-    private static final List<String> COLUMNS =
-            FIELDS.stream().map(field -> '"' + field.name() + '"').toList();
+    private static final List<String> COLUMNS = Stream.concat(
+                    FIELDS.stream().map(field -> '"' + field.name() + '"'), Stream.of("replayed"))
+            .toList();
 
     private record Revision(String runId, boolean imported, int number) {}
 
     private ReportRows() {}
 
     /** COPY cannot skip a row that is there already, so those are looked up first, under a lock. */
-    static void addRevisions(Connection connection, List<JobReport> reports) throws SQLException {
+    static void addRevisions(Connection connection, List<JobReport> reports, boolean replayed) throws SQLException {
         if (reports.isEmpty()) {
             return;
         }
@@ -44,17 +46,19 @@ final class ReportRows {
                 }
             }
         }
-        copy(connection, "jobmeter_data.report_revisions", fresh);
+        copy(connection, "jobmeter_data.report_revisions", fresh, replayed);
+        Charge.copy(connection, fresh, replayed);
         Batch.insert(connection, "supersede-reports", revised);
     }
 
-    static void copy(Connection connection, String table, List<JobReport> reports) throws SQLException {
+    static void copy(Connection connection, String table, List<JobReport> reports, boolean replayed)
+            throws SQLException {
         if (reports.isEmpty()) {
             return;
         }
         BinaryCopy copy = new BinaryCopy();
         for (JobReport report : reports) {
-            copy.row(FIELDS.size());
+            copy.row(COLUMNS.size());
             for (Schema.Field field : FIELDS) {
                 if (field.name().equals("hosts")) {
                     copy.array(BinaryCopy.Type.TEXT, report.getHosts(), host -> host, false);
@@ -62,6 +66,7 @@ final class ReportRows {
                     copy.value(report.get(field.pos()));
                 }
             }
+            copy.value(replayed);
         }
         copy.send(connection, table, COLUMNS);
     }

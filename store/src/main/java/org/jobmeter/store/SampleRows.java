@@ -123,6 +123,7 @@ final class SampleRows {
             .with("memory_average_bytes", BIGINT, JobReading::getMemoryAverageBytes)
             .with("memory_peak_bytes", BIGINT, JobReading::getMemoryPeakBytes)
             .with("memory_with_cache_peak_bytes", BIGINT, JobReading::getMemoryWithCachePeakBytes)
+            .with("cache_bytes", BIGINT, JobReading::getCacheBytes)
             .with("swap_bytes", BIGINT, JobReading::getSwapBytes)
             .with("oom_kills", BIGINT, JobReading::getOomKills)
             .with("processes", INTEGER, JobReading::getProcesses)

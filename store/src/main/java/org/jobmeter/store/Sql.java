@@ -43,10 +43,23 @@ final class Sql {
         void read(ResultSet row) throws SQLException;
     }
 
+    /** Reads a result of any length, a part at a time. */
     static void query(Connection connection, String name, RowReader reader, @Nullable Object... arguments)
             throws SQLException {
+        read(connection, name, 500, reader, arguments);
+    }
+
+    /** Reads a short result at once, which lets the server work on it in parallel. */
+    static void queryWhole(Connection connection, String name, RowReader reader, @Nullable Object... arguments)
+            throws SQLException {
+        read(connection, name, 0, reader, arguments);
+    }
+
+    private static void read(
+            Connection connection, String name, int rowsAtOnce, RowReader reader, @Nullable Object... arguments)
+            throws SQLException {
         try (PreparedStatement statement = prepare(connection, name, arguments)) {
-            statement.setFetchSize(500);
+            statement.setFetchSize(rowsAtOnce);
             try (ResultSet rows = statement.executeQuery()) {
                 while (rows.next()) {
                     reader.read(rows);

@@ -132,7 +132,7 @@ public final class Store {
         if (records.isEmpty()) {
             return;
         }
-        Batch batch = new Batch();
+        Batch batch = new Batch(false);
         records.forEach(record -> add(record, batch, samples));
         samples.write(connection);
         batch.write(connection);

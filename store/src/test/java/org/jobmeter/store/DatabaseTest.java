@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -16,6 +17,7 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
+import org.jobmeter.schemas.EnergyEvidence;
 import org.jobmeter.schemas.EventKind;
 import org.jobmeter.schemas.Finding;
 import org.jobmeter.schemas.Gauge;
@@ -44,6 +46,8 @@ import org.jobmeter.schemas.Timeline;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("database")
 class DatabaseTest {
@@ -78,6 +82,13 @@ class DatabaseTest {
                 .setSeconds(1800)
                 .setGpuHours(0.5)
                 .setEnergyJoules(joules)
+                .setModel("H100")
+                .setEvidence(
+                        joules == null
+                                ? null
+                                : EnergyEvidence.newBuilder()
+                                        .setKnownSeconds(1800)
+                                        .build())
                 .build();
         return JobReport.newBuilder()
                 .setRunId(RunId.of(job(id, user)))
@@ -162,7 +173,7 @@ class DatabaseTest {
     }
 
     private void write(Consumer<Batch> content) {
-        Batch batch = new Batch();
+        Batch batch = new Batch(false);
         content.accept(batch);
         batch.write(test.database());
     }
@@ -191,7 +202,7 @@ class DatabaseTest {
 
     private List<JobReport> jobs() {
         List<JobReport> reports = new ArrayList<>();
-        queries.jobs(new Queries.Filter(null, null, null), null, true, reports::add);
+        queries.jobs(JobFilter.ALL, null, true, reports::add);
         return reports;
     }
 
@@ -291,24 +302,78 @@ class DatabaseTest {
         assertThat(jobs()).hasSize(1);
     }
 
+    private Usage usage(Usage.By by, int fromSecond, Instant asOf, Prices prices) {
+        return queries.usage(new Usage.Question(by, T0.plusSeconds(fromSecond), T0.plus(Duration.ofDays(2)), asOf, "c"))
+                .read(prices);
+    }
+
     @Test
     void usageSplitsAtThePeriodsEdgeAndCountsHoursThatNoHostBooked() {
         writeJob("1", "user1");
         write(batch -> batch.add(report("2", "user2", 1, null)));
 
-        Usage usage = queries.usage(Usage.By.USER, T0.plusSeconds(900), T0.plusSeconds(7200), null);
+        Usage usage = usage(Usage.By.USER, 900, null, Prices.NONE);
 
         assertThat(usage.groups())
                 .containsExactly(
-                        new Usage.Group("user1", 1, 0.25, 0.025, 2.0, 0, 0, 0),
-                        new Usage.Group("user2", 1, 0.25, null, null, 0.25, 0.25, 0));
+                        new Usage.Group("user1", 1, 0.25, 0.025, 2.0, 0, null, null, true),
+                        new Usage.Group("user2", 1, 0.25, null, null, 0.25, null, null, true));
         assertThat(usage.reconciliation()).isEqualTo(new Usage.Reconciliation(2000, 7, 0, 0, 2007));
-        assertThat(queries.usage(Usage.By.HOST, T0, T0.plusSeconds(7200), "c").groups())
-                .extracting(Usage.Group::name, Usage.Group::gpu_hours)
-                .containsExactly(tuple("n1", 1.0));
-        assertThat(queries.usage(Usage.By.HOST, T0, T0.plusSeconds(7200), "other")
-                        .groups())
-                .isEmpty();
+        assertThat(usage(Usage.By.USER, 450, null, Prices.NONE).total().energy_joules())
+                .isEqualTo(2.5);
+        assertThat(usage(Usage.By.HOST, 0, null, Prices.NONE).groups())
+                .extracting(Usage.Group::name, Usage.Group::runs, Usage.Group::gpu_hours)
+                .containsExactly(tuple("n1", 2L, 1.0));
+    }
+
+    @Test
+    void aRunThatCrossesANewRateIsCountedOnceAndPricedInParts() {
+        writeJob("1", "user1");
+        Prices prices = new Prices(
+                "",
+                List.of(new Prices.Rate(Instant.EPOCH, "", 4), new Prices.Rate(T0.plusSeconds(900), "H100", 8)),
+                List.of(),
+                List.of(),
+                List.of());
+
+        assertThat(usage(Usage.By.USER, 0, null, prices).total())
+                .extracting(Usage.Group::runs, Usage.Group::cost)
+                .containsExactly(1L, 3.0);
+        assertThat(prices.bill(report("1", "user1", 1, 3.0)).cost()).isEqualTo(3.0);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 900})
+    void anInvoiceIsMadeAgainAsItWasWhateverHasComeSince(int fromSecond) throws SQLException {
+        write(batch -> {
+            for (String id : List.of("1", "2")) {
+                batch.add(JobEvent.newBuilder()
+                        .setKind(EventKind.STARTED)
+                        .setAt(T0)
+                        .setJob(job(id, "user" + id))
+                        .build());
+                batch.add(period(id, "user" + id, 0, 900, 1000));
+                batch.add(period(id, "user" + id, 1, 300, 500));
+            }
+            batch.add(report("1", "user1", 1, 1.5));
+            batch.addLive(RunId.of(job("2", "user2")), report("2", "user2", 0, 1.5));
+        });
+        Usage invoice = usage(Usage.By.USER, fromSecond, null, Prices.NONE);
+        Instant then = Instant.parse(test.rows("SELECT to_json(now() AT TIME ZONE 'UTC') #>> '{}' || 'Z'")
+                .get(0));
+
+        write(batch -> {
+            for (String id : List.of("1", "2", "3")) {
+                batch.add(period(id, "user" + id, 1, 900, 2000));
+                batch.add(report(id, "user" + id, 2, 3.0));
+            }
+        });
+
+        Usage again = usage(Usage.By.USER, fromSecond, then, Prices.NONE);
+        assertThat(again.groups()).hasSize(2).isEqualTo(invoice.groups());
+        assertThat(again.reconciliation()).isEqualTo(invoice.reconciliation());
+        assertThat(usage(Usage.By.USER, fromSecond, null, Prices.NONE).total().energy_joules())
+                .isEqualTo(fromSecond == 0 ? 9 : 6);
     }
 
     @Test
@@ -319,6 +384,11 @@ class DatabaseTest {
         write(batch -> Map.of("3", user, "4", "somebody")
                 .forEach((id, owner) -> batch.addLive(id, report(id, owner, 0, 1.0))));
         write(sample(T0, "1", "2"));
+        try (Outbox outbox = new Outbox(test.database(), T0)) {
+            List.of(user, "somebody")
+                    .forEach(owner -> outbox.post(new Outbox.Letter(owner, owner, "", "", ByteBuffer.allocate(1))));
+            outbox.commit();
+        }
         test.execute("CREATE ROLE " + user);
         String become = "SET ROLE " + user;
         List<String> owned = test.rows(
@@ -326,7 +396,7 @@ class DatabaseTest {
         List<String> others = new ArrayList<>(test.rows("SELECT viewname FROM pg_views WHERE schemaname = 'jobmeter'"));
         others.removeAll(owned);
 
-        assertThat(owned).hasSize(12).allSatisfy(view -> assertThat(
+        assertThat(owned).hasSize(17).allSatisfy(view -> assertThat(
                         test.rows(become, "SELECT DISTINCT \"user\" FROM jobmeter." + view))
                 .containsExactly(user));
         assertThat(others)
@@ -340,7 +410,7 @@ class DatabaseTest {
                         "gpu_samples",
                         "mig_samples",
                         "dead_letters");
-        assertThat(List.of("gpu_periods", "gpu_samples", "mig_samples"))
+        assertThat(List.of("gpu_periods", "gpu_totals", "gpu_samples", "mig_samples"))
                 .allSatisfy(view ->
                         assertThat(test.rows(become, "TABLE jobmeter." + view)).isEmpty());
         assertThatThrownBy(() -> test.rows(become, "TABLE jobmeter_data.runs"))

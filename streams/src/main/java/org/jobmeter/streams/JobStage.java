@@ -14,6 +14,7 @@ import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.state.KeyValueStore;
+import org.jobmeter.schemas.Amounts;
 import org.jobmeter.schemas.BridgeProgress;
 import org.jobmeter.schemas.Censuses;
 import org.jobmeter.schemas.EventKind;
@@ -26,7 +27,6 @@ import org.jobmeter.schemas.Topic;
 import org.jobmeter.schemas.state.Hold;
 import org.jobmeter.schemas.state.Mark;
 import org.jobmeter.schemas.state.Run;
-import org.jobmeter.streams.measure.Amounts;
 import org.jobmeter.streams.run.Reports;
 import org.jobmeter.streams.run.Runs;
 import org.jspecify.annotations.Nullable;
@@ -193,10 +193,13 @@ final class JobStage extends Stage {
     }
 
     private JobReport report(Run run) {
-        return Reports.of(
+        JobReport report = Reports.of(
                 run,
                 totals.values(Table.key(run.getRunId(), "")),
-                progress.of(run.getJob().getCluster()));
+                progress.of(run.getJob().getCluster()),
+                rules.thresholds());
+        report.getHostUsage().forEach(host -> host.setCollectorHost(rules.collectorName(host.getHost())));
+        return report;
     }
 
     private void issue(Run run) {

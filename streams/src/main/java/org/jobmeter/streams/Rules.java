@@ -3,6 +3,7 @@ package org.jobmeter.streams;
 import java.time.Duration;
 import java.util.Map;
 import org.jobmeter.schemas.HostName;
+import org.jobmeter.streams.finding.Thresholds;
 import org.jobmeter.streams.host.GpuRules;
 
 /**
@@ -14,7 +15,12 @@ import org.jobmeter.streams.host.GpuRules;
  * @param replay whether the input ends: the end then stands in for the grace, and nothing is too late
  */
 public record Rules(
-        GpuRules gpus, Map<String, String> hostAliases, Duration grace, Duration lateLimit, boolean replay) {
+        GpuRules gpus,
+        Thresholds thresholds,
+        Map<String, String> hostAliases,
+        Duration grace,
+        Duration lateLimit,
+        boolean replay) {
     /** How long samples wait for a bridge that has stalled. */
     static final Duration BRIDGE_PATIENCE = Duration.ofHours(24);
 

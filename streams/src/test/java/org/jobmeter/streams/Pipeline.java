@@ -39,6 +39,7 @@ import org.jobmeter.simulator.Cluster;
 import org.jobmeter.simulator.Delivery;
 import org.jobmeter.simulator.Host;
 import org.jobmeter.simulator.Span;
+import org.jobmeter.streams.finding.Defaults;
 import org.jobmeter.streams.host.GpuRules;
 
 /** The topology with no broker, and everything that has come out of it. */
@@ -48,6 +49,7 @@ final class Pipeline implements AutoCloseable {
 
     static final Rules RULES = new Rules(
             new GpuRules(GpuRules.Numbering.MINOR, Map.of("H100", Host.IDLE_WATTS)),
+            Defaults.THRESHOLDS,
             Map.of("n1-ib", "n1"),
             Duration.ofSeconds(60),
             Duration.ofDays(7),

@@ -22,6 +22,7 @@ import org.jobmeter.schemas.JobEvent;
 import org.jobmeter.schemas.JobReport;
 import org.jobmeter.schemas.TextFiles;
 import org.jobmeter.store.Database;
+import org.jobmeter.streams.finding.Thresholds;
 import org.jobmeter.streams.run.ImportedRuns;
 import org.jspecify.annotations.Nullable;
 
@@ -69,7 +70,7 @@ public final class Import {
      *
      * @param database where to keep the finished ones, while the next batch is being made; null for nowhere
      */
-    public long report(Consumer<List<JobReport>> printer, @Nullable Database database) {
+    public long report(Thresholds thresholds, Consumer<List<JobReport>> printer, @Nullable Database database) {
         try (BackgroundWriter writer = new BackgroundWriter(database)) {
             List<JobReport> reports = new ArrayList<>();
             List<JobEvent> decisions = new ArrayList<>();
@@ -84,7 +85,7 @@ public final class Import {
                 reports.clear();
                 decisions.clear();
             };
-            ImportedRuns runs = new ImportedRuns(report -> {
+            ImportedRuns runs = new ImportedRuns(thresholds, report -> {
                 reports.add(report);
                 if (reports.size() == BATCH) {
                     flush.run();

@@ -16,6 +16,7 @@ import org.jobmeter.node.Home;
 import org.jobmeter.node.Services;
 import org.jobmeter.node.settings.Setting;
 import org.jobmeter.node.settings.Settings;
+import org.jobmeter.reports.mail.Mailer;
 import org.jobmeter.schemas.Failure;
 import org.jobmeter.schemas.Kafka;
 import org.jobmeter.schemas.KafkaPublisher;
@@ -59,13 +60,23 @@ public record Parts(Settings settings, Services services) {
         return settings.has(Setting.DATABASE_URL) ? site().database() : new HomeDatabase(home()).open(services, serve);
     }
 
-    /** The same for a command that only reads, and so creates none. */
+    public Database migratedDatabase() throws InterruptedException {
+        Database database = database(false);
+        database.migrate();
+        return database;
+    }
+
     public Queries queries() throws InterruptedException {
+        return new Queries(existingDatabase());
+    }
+
+    /** The same for a command that creates none. */
+    public Database existingDatabase() throws InterruptedException {
         if (!hasDatabase()) {
             throw new Failure("there is no data in " + settings.home()
                     + ": start `jobmeter standalone`, or set database.url to your site's database");
         }
-        return new Queries(database(false));
+        return database(false);
     }
 
     public EventSource eventSource(SchedulerName scheduler) {
@@ -124,6 +135,14 @@ public record Parts(Settings settings, Services services) {
                     });
                 }));
         return running;
+    }
+
+    public CompletableFuture<Void> mail(Database database) {
+        MailSettings mail = new MailSettings(settings);
+        Mailer mailer = new Mailer(database, mail.writer(), mail.server());
+        CompletableFuture<Void> ready = new CompletableFuture<>();
+        services.start("mail", () -> mailer.run(() -> ready.complete(null)));
+        return ready;
     }
 
     public CompletableFuture<Void> store(Kafka kafka, Database database) {

@@ -86,12 +86,12 @@ public final class Replay {
 
     /** Keeps the reports of runs that have ended, and the events, in the database. */
     public void store(List<JobReport> reports, Database database) {
-        database.migrate();
+
         batch(events(), reports).write(database);
     }
 
     static Batch batch(List<JobEvent> events, List<JobReport> reports) {
-        Batch batch = new Batch();
+        Batch batch = new Batch(true);
         events.forEach(batch::add);
         reports.stream().filter(report -> report.getRevision() > 0).forEach(batch::add);
         return batch;

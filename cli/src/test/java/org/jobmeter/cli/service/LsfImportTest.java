@@ -19,7 +19,9 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.jobmeter.bridge.Remarks;
@@ -28,7 +30,10 @@ import org.jobmeter.bridge.lsf.LsfFile;
 import org.jobmeter.bridge.lsf.LsfSite;
 import org.jobmeter.bridge.lsf.LsfTimes;
 import org.jobmeter.bridge.lsf.SyntheticLsf;
+import org.jobmeter.cli.Simulated;
+import org.jobmeter.reports.LsfReport;
 import org.jobmeter.schemas.EnergyMethod;
+import org.jobmeter.schemas.Finding;
 import org.jobmeter.schemas.GpuUsage;
 import org.jobmeter.schemas.JobReport;
 import org.jobmeter.schemas.JobState;
@@ -58,6 +63,7 @@ class LsfImportTest {
                         .<SavedFile>map(file -> new LsfFile(file, new LsfSite("c", null, null, false), times))
                         .toList())
                 .report(
+                        Simulated.SITE.thresholds(),
                         batch -> batch.forEach(report -> {
                             report.setIssuedAt(Instant.EPOCH);
                             assertThat(reports.put(report.getRunId(), report)).isNull();
@@ -208,6 +214,38 @@ class LsfImportTest {
         assertThat(report.getGpus()).extracting(GpuUsage::getSchedulerId).containsExactly(0, 1, 2, 3, 4, 5, 6, 7);
         assertThat(report.getGpuEnergyJoules()).isEqualTo(4_138_117);
         assertThat(Json.write(report)).doesNotContain("ilab");
+    }
+
+    @Test
+    void realGpuJobsGetTheFindingsThatTheirFiguresCallFor() {
+        assertThat(job(shared("lsf/commands/bhist-l-gpu-8xh100-a-2025.txt"), "1131")
+                        .getFindings())
+                .extracting(Finding::getEvidence)
+                .containsExactly("Its 8 GPUs worked 7.1 % of the time.");
+        assertThat(job(shared("lsf/commands/bhist-l-gpu-8xh100-b-2025.txt"), "1135")
+                        .getFindings())
+                .extracting(Finding::getCode, Finding::getEvidence)
+                .containsExactly(
+                        tuple("CPU_UNDER_REQUESTED", "It kept 8.2 cores busy, and had asked for 1."),
+                        tuple("MEMORY_UNDER_REQUESTED", "It used 104.0 GiB, and had asked for none."),
+                        tuple(
+                                "GPU_LOW_UTILIZATION",
+                                "1 of its 8 GPUs worked only 20.0 % of the time; the mean of all was 48.8 %."));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "commands/bjobs-l-gpu-done-2018.txt, GPU ID|Execution Time|Energy Consumed|Utilization|GPU Memory|CPU_TIME",
+        "reports/runlimit-gpu.txt, (CPU time|Memory|Swap|Processes|Threads|Run time) :"
+    })
+    void lsfsOwnLinesComeBackLetterForLetter(String file, String pattern) throws IOException {
+        Predicate<String> wanted = Pattern.compile(pattern).asPredicate();
+
+        assertThat(LsfReport.of(shared("lsf/" + file).values().iterator().next())
+                        .lines())
+                .containsAll(Files.readAllLines(Prerequisites.sharedData("lsf/" + file)).stream()
+                        .filter(wanted)
+                        .toList());
     }
 
     @Test

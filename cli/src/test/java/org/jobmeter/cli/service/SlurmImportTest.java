@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jobmeter.bridge.Remarks;
 import org.jobmeter.bridge.slurm.SlurmFile;
+import org.jobmeter.cli.Simulated;
 import org.jobmeter.schemas.GpuUsage;
 import org.jobmeter.schemas.JobReport;
 import org.jobmeter.schemas.JobState;
@@ -54,7 +55,7 @@ class SlurmImportTest {
                         columns.isEmpty() ? List.of() : List.of(columns.split(",", -1)),
                         ZoneOffset.UTC,
                         remarks)))
-                .report(reports::addAll, null);
+                .report(Simulated.SITE.thresholds(), reports::addAll, null);
         reports.forEach(report -> report.setIssuedAt(Instant.EPOCH));
         return reports;
     }

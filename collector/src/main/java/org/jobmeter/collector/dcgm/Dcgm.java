@@ -23,7 +23,7 @@ public final class Dcgm implements ActivitySource {
     public static final List<String> LIBRARIES = List.of("libdcgm.so.4", "libdcgm.so.3");
 
     private static final Logger LOG = LoggerFactory.getLogger(Dcgm.class);
-    private static final Duration PERIOD = Duration.ofSeconds(2);
+    private static final Duration PERIOD = Duration.ofMillis(2_500);
     private static final long RETRY_MS = 30_000;
 
     /** Twice the period of dcgm-exporter's watches. A value that stands for longer is left out. */
@@ -103,6 +103,7 @@ public final class Dcgm implements ActivitySource {
 
     private Link connect() {
         Failure failure = new Failure("DCGM is not installed");
+        Failure reached = null;
         for (String library : libraries) {
             Engine engine;
             try {
@@ -118,10 +119,10 @@ public final class Dcgm implements ActivitySource {
                 return link;
             } catch (Failure refused) {
                 engine.close();
-                failure = refused;
+                reached = reached == null ? refused : reached;
             }
         }
-        throw failure;
+        throw reached == null ? failure : reached;
     }
 
     private Link prepare(String library, Engine engine) {

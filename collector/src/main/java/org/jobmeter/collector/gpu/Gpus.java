@@ -28,7 +28,7 @@ public final class Gpus implements AutoCloseable {
     private static final long SEARCH_MS = 60_000;
 
     /** A change of jobs is noticed up to a poll late. */
-    private static final long NOTICE_MS = 2_500;
+    private static final long NOTICE_MS = 3_000;
 
     private final Driver driver;
     private final List<ActivitySource> sources;

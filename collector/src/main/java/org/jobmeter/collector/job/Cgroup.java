@@ -20,12 +20,14 @@ abstract class Cgroup implements JobProbe {
      * The memory controller's figures.
      *
      * @param faultedBytes the most that page faults can have added to the memory without cache, ever
+     * @param fileBytes the page cache, which the kernel can take back
      */
     record Memory(
             long withoutCacheBytes,
             long withCacheBytes,
             @Nullable Long withCachePeakBytes,
             long faultedBytes,
+            long fileBytes,
             @Nullable Long swapBytes) {
         static long faulted(long pageFaults, long hugePageFaults) {
             return pageFaults * PAGE_BYTES + hugePageFaults * HUGE_PAGE_BYTES;
@@ -112,7 +114,7 @@ abstract class Cgroup implements JobProbe {
             @Nullable Long oomKills,
             @Nullable Long pressureMicros) {
         if (memory == null) {
-            return new Consumption(cpuMicros, systemMicros, null, 0, null, oomKills, null, pressureMicros);
+            return new Consumption(cpuMicros, systemMicros, null, 0, null, oomKills, null, null, pressureMicros);
         }
         long spike = previous == null ? 0 : spike(previous, memory);
         previous = memory;
@@ -123,6 +125,7 @@ abstract class Cgroup implements JobProbe {
                 spike,
                 memory.withCachePeakBytes(),
                 oomKills,
+                memory.fileBytes(),
                 memory.swapBytes(),
                 pressureMicros);
     }

@@ -48,6 +48,8 @@ final class CgroupV1 extends Cgroup {
                 anonymous + KernelFiles.valueOrZero(stat, "total_cache"),
                 peak,
                 Memory.faulted(KernelFiles.valueOrZero(stat, "total_pgfault"), 0),
+                Math.max(
+                        0, KernelFiles.valueOrZero(stat, "total_cache") - KernelFiles.valueOrZero(stat, "total_shmem")),
                 KernelFiles.value(stat, "total_swap"));
     }
 }

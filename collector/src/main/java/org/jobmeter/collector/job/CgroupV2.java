@@ -50,6 +50,7 @@ final class CgroupV2 extends Cgroup {
                 peak,
                 Memory.faulted(
                         KernelFiles.valueOrZero(stat, "pgfault"), KernelFiles.valueOrZero(stat, "thp_fault_alloc")),
+                Math.max(0, KernelFiles.valueOrZero(stat, "file") - KernelFiles.valueOrZero(stat, "shmem")),
                 KernelFiles.number(directory.resolve("memory.swap.current")));
     }
 }

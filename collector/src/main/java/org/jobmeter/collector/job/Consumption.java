@@ -16,5 +16,6 @@ record Consumption(
         long spikeBytes,
         @Nullable Long withCachePeakBytes,
         @Nullable Long oomKills,
+        @Nullable Long cacheBytes,
         @Nullable Long swapBytes,
         @Nullable Long pressureMicros) {}

@@ -35,7 +35,7 @@ final class JobMeter {
     private static final long SURVEY_MS = 29_000;
 
     /** The kernel keeps a cgroup's counters and its peak, so it needs fewer polls than processes do. */
-    private static final int CGROUP_POLLS_APART = 3;
+    private static final int CGROUP_POLLS_APART = 2;
 
     final JobProbe probe;
     private final RunQueue runQueue;
@@ -87,6 +87,7 @@ final class JobMeter {
         next.setSystemCpuMicroseconds(max(next.getSystemCpuMicroseconds(), usage.systemCpuMicros()));
         next.setMemoryWithCachePeakBytes(max(next.getMemoryWithCachePeakBytes(), usage.withCachePeakBytes()));
         next.setOomKills(max(next.getOomKills(), usage.oomKills()));
+        next.setCacheBytes(max(next.getCacheBytes(), usage.cacheBytes()));
         next.setSwapBytes(max(next.getSwapBytes(), usage.swapBytes()));
         hasPressure |= usage.pressureMicros() != null;
         next.setCpuWaitMicroseconds(max(
@@ -182,6 +183,7 @@ final class JobMeter {
         next.setMemoryPeakBytes(null);
         next.setProcesses(null);
         next.setThreads(null);
+        next.setCacheBytes(null);
         next.setSwapBytes(null);
         memoryByteMs = 0;
         memoryMs = 0;

@@ -43,11 +43,13 @@ public final class Jobs implements AutoCloseable {
         return new Jobs(List.of(children), Path.of("/proc"));
     }
 
-    /** Sleeps until a watched directory changes or the time is over. */
-    public void awaitChange(long timeoutMs) throws InterruptedException {
-        if (changes.tryAcquire(timeoutMs, TimeUnit.MILLISECONDS)) {
+    /** Sleeps until a watched directory changes or the time is over, and returns whether one did. */
+    public boolean awaitChange(long timeoutMs) throws InterruptedException {
+        boolean changed = changes.tryAcquire(timeoutMs, TimeUnit.MILLISECONDS);
+        if (changed) {
             changes.drainPermits();
         }
+        return changed;
     }
 
     /** Ends the sleep at once. */

@@ -96,6 +96,7 @@ final class ProcessTree implements JobProbe {
                 bytes.spike(),
                 null,
                 null,
+                null,
                 bytes.swap(),
                 null);
     }

@@ -144,6 +144,16 @@ public final class Settings {
         });
     }
 
+    /** From {@code 25%}. A bare number could be a fraction as well. */
+    public double fraction(Setting setting) {
+        return parsed(
+                setting,
+                "a percentage with its sign, such as 25%",
+                text -> text.matches("(100|\\d{1,2}(\\.\\d+)?) ?%")
+                        ? Double.parseDouble(text.replace("%", "")) / 100
+                        : null);
+    }
+
     public int count(Setting setting) {
         return parsed(
                 setting,

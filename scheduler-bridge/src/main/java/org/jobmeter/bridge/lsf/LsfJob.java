@@ -238,6 +238,7 @@ final class LsfJob {
         request.setCoresPerHost(requirement.slotsPerHost());
         request.setMemoryUnitBytes(site.memoryUnitBytes());
         request.setMemoryBytes(memoryAskedBytes);
+        request.setMemoryScope(site.memoryScope());
         requirement.memory().ifPresent(amount -> {
             RequestScope scope = amount.scope() == null ? site.memoryScope() : amount.scope();
             Long bytes = Sizes.bytes(amount.figure(), site.memoryUnitBytes());

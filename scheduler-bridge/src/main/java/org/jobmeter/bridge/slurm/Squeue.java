@@ -83,6 +83,8 @@ final class Squeue {
                 .findFirst()
                 .ifPresent(way -> request.setGpuScope(way.getValue())
                         .setGpuRequirement(node.path(way.getKey()).asText()));
+        Long perTask = Fields.number(node.path("cpus_per_task"));
+        request.setCoresPerTask(perTask == null || perTask < 1 ? null : perTask.intValue());
         if (node.has("batch_flag")) {
             request.setInteractive(!node.path("batch_flag").asBoolean());
         }

@@ -6,12 +6,47 @@ CREATE SCHEMA IF NOT EXISTS jobmeter;
 CREATE OR REPLACE FUNCTION jobmeter.sees_all() RETURNS boolean LANGUAGE sql STABLE PARALLEL SAFE
     RETURN pg_catalog.has_schema_privilege('jobmeter_data', 'USAGE');
 
+-- By then a quarter of an hour has had its last reading from every host that is well.
+CREATE OR REPLACE FUNCTION jobmeter.settled_at(period_start timestamptz) RETURNS timestamptz
+LANGUAGE sql STABLE PARALLEL SAFE
+RETURN period_start + interval '17 minutes';
+
+-- The fraction of a time that lies in a period.
+CREATE OR REPLACE FUNCTION jobmeter.share(began timestamptz, ended timestamptz, since timestamptz, until timestamptz)
+RETURNS float8 LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN CASE WHEN ended <= began THEN (began >= since AND began < until)::integer
+            ELSE greatest(0, date_part('epoch', least(ended, until) - greatest(began, since)))
+                 / date_part('epoch', ended - began) END;
+
+-- A role chooses for itself. One that may write the table may choose for anybody.
+CREATE OR REPLACE FUNCTION jobmeter.want_mail(wanted boolean, owner text DEFAULT NULL) RETURNS text
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    IF owner IS NULL OR NOT has_table_privilege(session_user, 'jobmeter_data.mail_opt_outs', 'INSERT') THEN
+        owner := session_user;
+    END IF;
+    DELETE FROM jobmeter_data.mail_opt_outs WHERE "user" = owner;
+    INSERT INTO jobmeter_data.mail_opt_outs SELECT owner WHERE NOT wanted;
+    RETURN owner;
+END $$;
+
 CREATE OR REPLACE VIEW jobmeter.job_report_revisions WITH (security_barrier) AS
 SELECT * FROM report_revisions WHERE (SELECT jobmeter.sees_all()) OR "user" = current_user::text;
 
 CREATE OR REPLACE VIEW jobmeter.job_reports WITH (security_barrier) AS
 SELECT * FROM report_revisions
 WHERE superseded_at IS NULL AND ((SELECT jobmeter.sees_all()) OR "user" = current_user::text);
+
+-- A barrier hides a query's own order from the planner, so these two have theirs inside.
+CREATE OR REPLACE VIEW jobmeter.job_reports_by_time WITH (security_barrier) AS
+SELECT * FROM report_revisions
+WHERE superseded_at IS NULL AND ((SELECT jobmeter.sees_all()) OR "user" = current_user::text)
+ORDER BY coalesce(submitted_at, started_at, '-infinity') DESC, started_at DESC, length(job_id) DESC, job_id DESC;
+
+CREATE OR REPLACE VIEW jobmeter.job_reports_by_waste WITH (security_barrier) AS
+SELECT * FROM report_revisions
+WHERE superseded_at IS NULL AND ((SELECT jobmeter.sees_all()) OR "user" = current_user::text)
+ORDER BY coalesce(idle_gpu_hours, 0) DESC, coalesce(core_seconds - cpu_seconds, 0) DESC;
 
 CREATE OR REPLACE VIEW jobmeter.live_jobs WITH (security_barrier) AS
 SELECT * FROM live_runs live
@@ -44,16 +79,16 @@ CREATE OR REPLACE VIEW jobmeter.job_hosts AS
 SELECT job.run_id, job.cluster, job.job_id, job."user", host.*
 FROM jobmeter.jobs job,
      jsonb_to_recordset(job.host_usage) AS host (
-         host text, cores integer, window_start timestamptz, start_method text, window_end timestamptz,
+         host text, collector_host text, cores integer, window_start timestamptz, start_method text, window_end timestamptz,
          end_method text, coverage float8, cpu_seconds float8, system_cpu_seconds float8, cpu_wait_seconds float8,
          memory_peak_bytes bigint, memory_average_bytes bigint, memory_with_cache_peak_bytes bigint,
-         swap_peak_bytes bigint, oom_kills bigint, processes integer, threads integer);
+         cache_peak_bytes bigint, swap_peak_bytes bigint, oom_kills bigint, processes integer, threads integer);
 
 CREATE OR REPLACE VIEW jobmeter.job_findings AS
 SELECT job.run_id, job.cluster, job.job_id, job."user", job.ended_at, finding.*
 FROM jobmeter.jobs job,
      jsonb_to_recordset(job.findings) AS finding (
-         code text, severity text, evidence text, figures jsonb, advice text, directives text[]);
+         code text, severity text, title text, evidence text, figures jsonb, advice text, directives text[]);
 
 CREATE OR REPLACE VIEW jobmeter.job_timelines AS
 SELECT job.run_id, job.cluster, job.job_id, job."user", timeline.metric, timeline.host, timeline.gpu_uuid,
@@ -72,6 +107,24 @@ SELECT line.period_start, line.cluster, line.host, line.gpu_uuid, line.model, li
        line.energy_millijoules, line.gpu_seconds, line.unmetered_gpu_seconds, line.idle_gpu_seconds, line.estimated
 FROM ledger_lines line LEFT JOIN runs run ON run.run_id = line.run_id
 WHERE (SELECT jobmeter.sees_all()) OR run."user" = current_user::text;
+
+CREATE OR REPLACE VIEW jobmeter.gpu_ledger_revisions WITH (security_barrier) AS
+SELECT line.*, run."user", run."group", run.project, run.queue, run.started_at
+FROM (SELECT *, NULL::timestamptz AS superseded_at FROM ledger_lines WHERE account = 'RUN'
+      UNION ALL
+      SELECT * FROM superseded_lines) line
+LEFT JOIN runs run ON run.run_id = line.run_id
+WHERE (SELECT jobmeter.sees_all()) OR run."user" = current_user::text;
+
+CREATE OR REPLACE VIEW jobmeter.gpu_charges WITH (security_barrier) AS
+SELECT * FROM gpu_charges WHERE (SELECT jobmeter.sees_all()) OR "user" = current_user::text;
+
+CREATE OR REPLACE VIEW jobmeter.gpu_totals WITH (security_barrier) AS
+SELECT * FROM ledger_totals WHERE (SELECT jobmeter.sees_all());
+
+CREATE OR REPLACE VIEW jobmeter.mail WITH (security_barrier) AS
+SELECT message_id, "user", recipients, subject, written_at, sent_at, tries, error, content IS NOT NULL AS waiting
+FROM mail_outbox WHERE (SELECT jobmeter.sees_all()) OR "user" = current_user::text;
 
 CREATE OR REPLACE VIEW jobmeter.gpu_periods WITH (security_barrier) AS
 SELECT * FROM ledger_periods WHERE (SELECT jobmeter.sees_all());
@@ -121,13 +174,13 @@ CREATE OR REPLACE VIEW jobmeter.job_samples WITH (security_barrier) AS
 SELECT s.packed_at, s.packed_at + v.offset_ms * interval '1 millisecond' AS at, s.cluster, s.host, v.node_job_id,
        run.run_id, run.job_id, run."user", coalesce(v.started, false) AS started, coalesce(v.ended, false) AS ended,
        v.cpu_microseconds, v.system_cpu_microseconds, v.cpu_wait_microseconds, v.memory_average_bytes,
-       v.memory_peak_bytes, v.memory_with_cache_peak_bytes, v.swap_bytes, v.oom_kills, v.processes, v.threads
+       v.memory_peak_bytes, v.memory_with_cache_peak_bytes, v.cache_bytes, v.swap_bytes, v.oom_kills, v.processes, v.threads
 FROM node_samples s
 CROSS JOIN unnest(s.job_offset_ms, s.node_job_id, s.started, s.ended, s.cpu_microseconds, s.system_cpu_microseconds,
                   s.cpu_wait_microseconds, s.memory_average_bytes, s.memory_peak_bytes,
-                  s.memory_with_cache_peak_bytes, s.swap_bytes, s.oom_kills, s.processes, s.threads)
+                  s.memory_with_cache_peak_bytes, s.cache_bytes, s.swap_bytes, s.oom_kills, s.processes, s.threads)
     AS v (offset_ms, node_job_id, started, ended, cpu_microseconds, system_cpu_microseconds, cpu_wait_microseconds,
-          memory_average_bytes, memory_peak_bytes, memory_with_cache_peak_bytes, swap_bytes, oom_kills, processes,
+          memory_average_bytes, memory_peak_bytes, memory_with_cache_peak_bytes, cache_bytes, swap_bytes, oom_kills, processes,
           threads)
 LEFT JOIN LATERAL (
     SELECT * FROM runs
@@ -188,15 +241,16 @@ CREATE OR REPLACE VIEW jobmeter.gpu_incidents AS
 SELECT at, cluster, host, gpu_uuid, kind, code FROM gpu_incidents;
 
 CREATE OR REPLACE VIEW jobmeter.gpu_availability AS
-SELECT period_start, cluster, model, count(*) AS gpus, sum(free) AS free, sum(held_idle) AS held_idle
-FROM (SELECT period_start, cluster, model,
-             coalesce(sum(gpu_seconds) FILTER (WHERE account = 'UNALLOCATED'), 0) / sum(gpu_seconds) AS free,
-             CASE WHEN bool_or(account = 'RUN') THEN sum(idle_gpu_seconds) / sum(gpu_seconds) ELSE 0 END AS held_idle
-      FROM ledger_lines
-      WHERE account <> 'NOT_ATTRIBUTABLE'
-      GROUP BY period_start, cluster, model, host, gpu_uuid
-      HAVING sum(gpu_seconds) > 0) gpu
-GROUP BY period_start, cluster, model;
+SELECT period_start, cluster, nullif(model, '') AS model, sum(gpus)::bigint AS gpus,
+       sum(gpus) * sum(held_seconds) / sum(gpu_seconds) AS held,
+       sum(gpus) * sum(free_seconds) / sum(gpu_seconds) AS free,
+       CASE WHEN sum(measured_seconds) > 0 OR sum(held_seconds) = 0
+            THEN sum(gpus) * sum(idle_seconds) / sum(gpu_seconds) END AS held_idle,
+       CASE WHEN sum(measured_seconds) > 0 OR sum(held_seconds) = 0
+            THEN sum(gpus) * (sum(measured_seconds) - sum(idle_seconds)) / sum(gpu_seconds) END AS held_busy
+FROM ledger_totals
+GROUP BY period_start, cluster, model
+HAVING sum(gpu_seconds) > 0;
 
 CREATE OR REPLACE VIEW jobmeter.bridges AS SELECT * FROM bridges;
 

@@ -37,6 +37,7 @@ CREATE TABLE report_revisions (
     memory_requested_bytes bigint,
     memory_peak_bytes bigint,
     memory_average_bytes bigint,
+    memory_last_bytes bigint,
     memory_with_cache_peak_bytes bigint,
     memory_source text,
     memory_efficiency double precision,
@@ -53,18 +54,54 @@ CREATE TABLE report_revisions (
     request jsonb NOT NULL,
     scheduler_totals jsonb,
     timelines jsonb NOT NULL,
+    -- It was stored by a command, and did not come through the live pipeline.
+    replayed boolean NOT NULL,
+    stored_at timestamptz NOT NULL DEFAULT now(),
     -- When a later revision took its place.
     superseded_at timestamptz
 );
 
 -- Runs that are pending or running, in the same shape.
-CREATE TABLE live_runs (LIKE report_revisions, PRIMARY KEY (run_id));
+CREATE TABLE live_runs (LIKE report_revisions INCLUDING DEFAULTS, PRIMARY KEY (run_id));
+CREATE INDEX ON live_runs (array_id) WHERE array_id IS NOT NULL;
 
 ALTER TABLE report_revisions ADD PRIMARY KEY (run_id, imported, revision);
 CREATE INDEX ON report_revisions (job_id);
 CREATE INDEX ON report_revisions (array_id) WHERE array_id IS NOT NULL;
 CREATE INDEX ON report_revisions ("user", ended_at);
 CREATE INDEX ON report_revisions (ended_at);
+CREATE INDEX ON report_revisions ((coalesce(submitted_at, started_at, '-infinity')));
+CREATE INDEX ON report_revisions ((coalesce(idle_gpu_hours, 0)), (coalesce(core_seconds - cpu_seconds, 0)));
+CREATE INDEX ON report_revisions (stored_at) WHERE NOT replayed;
+
+-- Each revision's GPUs by host and model: narrow rows, so that a year of them is quickly added up. The times are the
+-- run's first and last on any host. One row of a run is marked as its first, and so is one of each host and model.
+CREATE TABLE gpu_charges (
+    from_at timestamptz NOT NULL,
+    to_at timestamptz NOT NULL,
+    stored_at timestamptz NOT NULL DEFAULT now(),
+    seconds double precision NOT NULL,
+    unmetered_seconds double precision NOT NULL,
+    revision integer NOT NULL,
+    imported boolean NOT NULL,
+    booked boolean NOT NULL,
+    first_of_run boolean NOT NULL,
+    first_of_host boolean NOT NULL,
+    first_of_model boolean NOT NULL,
+    superseded_at timestamptz,
+    idle_seconds double precision,
+    joules double precision,
+    cluster text NOT NULL,
+    model text,
+    "user" text,
+    "group" text,
+    project text,
+    queue text,
+    host text,
+    run_id text NOT NULL
+);
+CREATE INDEX ON gpu_charges (to_at);
+CREATE INDEX ON gpu_charges (run_id);
 
 -- The scheduling decisions.
 CREATE TABLE job_events (
@@ -122,9 +159,35 @@ CREATE TABLE ledger_lines (
     unmetered_gpu_seconds double precision NOT NULL,
     idle_gpu_seconds double precision,
     estimated boolean NOT NULL,
+    stored_at timestamptz NOT NULL,
     PRIMARY KEY (period_start, cluster, host, gpu_uuid, account, run_id)
 );
 CREATE INDEX ON ledger_lines (run_id) WHERE account = 'RUN';
+
+-- The lines of runs that were replaced after their period had settled, so that an invoice can be made again.
+CREATE TABLE superseded_lines (LIKE ledger_lines, superseded_at timestamptz NOT NULL);
+CREATE INDEX ON superseded_lines (run_id);
+
+-- The ledger's sums. What came before its period had settled is in one row, and each later change in another.
+CREATE TABLE ledger_totals (
+    period_start timestamptz NOT NULL,
+    cluster text NOT NULL,
+    model text NOT NULL,
+    known_at timestamptz NOT NULL,
+    gpus bigint NOT NULL,
+    devices_millijoules bigint NOT NULL,
+    runs_millijoules bigint NOT NULL,
+    unallocated_millijoules bigint NOT NULL,
+    outside_jobs_millijoules bigint NOT NULL,
+    not_attributable_millijoules bigint NOT NULL,
+    gpu_seconds double precision NOT NULL,
+    held_seconds double precision NOT NULL,
+    free_seconds double precision NOT NULL,
+    -- The part of the held time in which use was measured, and the part of that with no kernel running.
+    measured_seconds double precision NOT NULL,
+    idle_seconds double precision NOT NULL,
+    PRIMARY KEY (period_start, cluster, model, known_at)
+);
 
 -- A row for each sample record. The arrays of one group are parallel, and one that would hold only nulls is null.
 -- A reading's time is packed_at plus its offset. A position counts in gpu_uuids, from 1.
@@ -154,6 +217,7 @@ CREATE TABLE node_samples (
     job_offset_ms integer[], node_job_id text[], started boolean[], ended boolean[],
     cpu_microseconds bigint[], system_cpu_microseconds bigint[], cpu_wait_microseconds bigint[],
     memory_average_bytes bigint[], memory_peak_bytes bigint[], memory_with_cache_peak_bytes bigint[],
+    cache_bytes bigint[],
     swap_bytes bigint[], oom_kills bigint[], processes integer[], threads integer[]
 );
 CREATE INDEX ON node_samples (host, packed_at);
@@ -204,6 +268,43 @@ CREATE TABLE dead_letters (
     value_bytes integer,
     PRIMARY KEY (topic, partition, "offset", received_at)
 );
+
+CREATE TABLE mail_state (
+    only_row boolean PRIMARY KEY CHECK (only_row),
+    since timestamptz NOT NULL,
+    looked_at timestamptz NOT NULL
+);
+
+CREATE TABLE mail_due (
+    kind text NOT NULL,
+    key text NOT NULL,
+    cluster text NOT NULL,
+    job text NOT NULL,
+    "user" text NOT NULL,
+    submitted_at timestamptz,
+    due_at timestamptz NOT NULL,
+    done boolean NOT NULL,
+    PRIMARY KEY (kind, key)
+);
+CREATE INDEX ON mail_due (done, due_at);
+
+CREATE TABLE mail_outbox (
+    message_id text PRIMARY KEY,
+    "user" text NOT NULL,
+    recipients text NOT NULL,
+    subject text NOT NULL,
+    -- Null once it has been sent or given up.
+    content bytea,
+    written_at timestamptz NOT NULL DEFAULT now(),
+    next_try_at timestamptz NOT NULL DEFAULT now(),
+    tries integer NOT NULL DEFAULT 0,
+    sent_at timestamptz,
+    error text
+);
+CREATE INDEX ON mail_outbox (written_at);
+CREATE INDEX ON mail_outbox (next_try_at) WHERE content IS NOT NULL;
+
+CREATE TABLE mail_opt_outs ("user" text PRIMARY KEY);
 
 CREATE TABLE offsets (
     topic_id text NOT NULL,

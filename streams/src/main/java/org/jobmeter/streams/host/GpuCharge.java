@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
 import java.util.stream.DoubleStream;
+import org.jobmeter.schemas.Amounts;
 import org.jobmeter.schemas.Gpu;
 import org.jobmeter.schemas.GpuReading;
 import org.jobmeter.schemas.GpuUse;
 import org.jobmeter.schemas.LedgerAccount;
 import org.jobmeter.schemas.LedgerLine;
 import org.jobmeter.schemas.state.Meter;
-import org.jobmeter.streams.measure.Amounts;
 import org.jobmeter.streams.measure.LargestRemainder;
 import org.jspecify.annotations.Nullable;
 

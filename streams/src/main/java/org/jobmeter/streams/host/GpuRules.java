@@ -3,8 +3,8 @@ package org.jobmeter.streams.host;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.Comparator;
-import java.util.Locale;
 import java.util.Map;
+import org.jobmeter.schemas.ModelName;
 import org.jobmeter.schemas.state.Meter;
 
 /**
@@ -23,17 +23,13 @@ public record GpuRules(Numbering numbering, Map<String, Double> idleWatts) {
 
     /** The configured value for the model, else the lowest draw that this board was seen to have unused, else none. */
     double idleWatts(Meter meter) {
-        String model = " " + words(requireNonNullElse(meter.getModel(), "")) + " ";
+
         return idleWatts.entrySet().stream()
-                .filter(entry -> model.contains(" " + words(entry.getKey()) + " "))
+                .filter(entry -> ModelName.has(meter.getModel(), entry.getKey()))
                 .max(Comparator.comparingInt((Map.Entry<String, Double> entry) ->
                                 entry.getKey().length())
                         .thenComparing(Map.Entry::getKey))
                 .map(Map.Entry::getValue)
                 .orElse(requireNonNullElse(meter.getUnusedWatts(), 0.0));
-    }
-
-    private static String words(String name) {
-        return name.toUpperCase(Locale.ROOT).replace('-', ' ');
     }
 }

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jobmeter.schemas.Amounts;
 import org.jobmeter.schemas.GpuHealth;
 import org.jobmeter.schemas.HealthSummary;
 import org.jobmeter.schemas.state.Meter;
 import org.jobmeter.schemas.state.Seat;
-import org.jobmeter.streams.measure.Amounts;
 import org.jspecify.annotations.Nullable;
 
 /** Ties what befell a GPU in an interval to the runs that held it. */

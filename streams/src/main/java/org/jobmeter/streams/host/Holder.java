@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
 import java.util.stream.LongStream;
+import org.jobmeter.schemas.Amounts;
 import org.jobmeter.schemas.GpuReading;
 import org.jobmeter.schemas.GpuUse;
 import org.jobmeter.schemas.Identification;
 import org.jobmeter.schemas.MigInstance;
 import org.jobmeter.schemas.state.Hold;
 import org.jobmeter.schemas.state.Seat;
-import org.jobmeter.streams.measure.Amounts;
 import org.jspecify.annotations.Nullable;
 
 /** A seat with its hold. */

@@ -8,11 +8,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jobmeter.schemas.Amounts;
 import org.jobmeter.schemas.JobReading;
 import org.jobmeter.schemas.state.Baseline;
 import org.jobmeter.schemas.state.Hold;
 import org.jobmeter.schemas.state.HostState;
-import org.jobmeter.streams.measure.Amounts;
 import org.jobmeter.streams.measure.Steps;
 import org.jobmeter.streams.measure.Tallies;
 import org.jspecify.annotations.Nullable;
@@ -93,12 +93,14 @@ final class JobCharge {
         hold.setMemoryPeakBytes(Amounts.max(hold.getMemoryPeakBytes(), job.getMemoryPeakBytes()));
         hold.setMemoryWithCachePeakBytes(
                 Amounts.max(hold.getMemoryWithCachePeakBytes(), job.getMemoryWithCachePeakBytes()));
+        hold.setCachePeakBytes(Amounts.max(hold.getCachePeakBytes(), job.getCacheBytes()));
         hold.setSwapPeakBytes(Amounts.max(hold.getSwapPeakBytes(), job.getSwapBytes()));
         hold.setProcesses(Amounts.max(hold.getProcesses(), job.getProcesses()));
         hold.setThreads(Amounts.max(hold.getThreads(), job.getThreads()));
         long toMs = Math.min(interval.toMs(), Holds.toMs(hold));
         long fromMs = interval.isGap() || job.getStarted() ? toMs : Math.max(interval.fromMs(), Holds.fromMs(hold));
         if (job.getMemoryAverageBytes() != null) {
+            hold.setMemoryLastBytes(job.getMemoryAverageBytes());
             Tallies.add(hold.getMemory(), (double) job.getMemoryAverageBytes(), toMs - fromMs);
         }
         if (job.getMemoryPeakBytes() != null) {

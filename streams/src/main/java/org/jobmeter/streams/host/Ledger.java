@@ -8,12 +8,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import org.jobmeter.schemas.Amounts;
 import org.jobmeter.schemas.LedgerAccount;
 import org.jobmeter.schemas.LedgerLine;
 import org.jobmeter.schemas.LedgerPeriod;
 import org.jobmeter.schemas.state.HostState;
 import org.jobmeter.schemas.state.Meter;
-import org.jobmeter.streams.measure.Amounts;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps each GPU's open period, and hands on the periods that are to be published. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.LongStream;
+import org.jobmeter.schemas.Amounts;
 import org.jobmeter.schemas.EnergyEvidence;
 import org.jobmeter.schemas.Gauge;
 import org.jobmeter.schemas.GpuProfile;
@@ -15,7 +16,6 @@ import org.jobmeter.schemas.MigReading;
 import org.jobmeter.schemas.state.Seat;
 import org.jobmeter.schemas.state.Series;
 import org.jobmeter.schemas.state.Tally;
-import org.jobmeter.streams.measure.Amounts;
 import org.jobmeter.streams.measure.Steps;
 import org.jobmeter.streams.measure.Tallies;
 import org.jspecify.annotations.Nullable;
@@ -110,7 +110,9 @@ final class SeatCharge {
         }
         Gauge utilization = null;
         if (mig != null) {
-            Tallies.add(seat.getSmActive(), alone ? Split.smActive(reading, mig) : null, segment.ms(), throughout);
+            Gauge active = alone ? Split.smActive(reading, mig) : null;
+            Tallies.add(seat.getSmActive(), active, segment.ms(), throughout);
+            noteRest(active);
         } else if (alone) {
             utilization = reading.getUtilization();
             Tallies.add(seat.getMemoryUtilization(), reading.getMemoryUtilization(), segment.ms(), throughout);
@@ -120,6 +122,7 @@ final class SeatCharge {
             Double own = holder.activity(reading);
             utilization = own == null ? null : new Gauge(own.floatValue(), own.floatValue(), own.floatValue());
         }
+        noteRest(utilization);
         if (utilization == null) {
             return null;
         }
@@ -128,6 +131,12 @@ final class SeatCharge {
         double idleMs = share * segment.ms() * Math.max(0, 1 - utilization.getAvg() / 100.0);
         seat.setIdleShareMs(Amounts.plus(seat.getIdleShareMs(), idleMs));
         return idleMs;
+    }
+
+    private void noteRest(@Nullable Gauge use) {
+        if (use != null) {
+            seat.setIdleTailMs(use.getAvg() < 1 ? seat.getIdleTailMs() + segment.ms() : 0);
+        }
     }
 
     private void addProfile(GpuProfile profile) {

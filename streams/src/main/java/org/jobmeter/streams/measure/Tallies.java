@@ -1,5 +1,6 @@
 package org.jobmeter.streams.measure;
 
+import org.jobmeter.schemas.Amounts;
 import org.jobmeter.schemas.Gauge;
 import org.jobmeter.schemas.Percentages;
 import org.jobmeter.schemas.state.Tally;

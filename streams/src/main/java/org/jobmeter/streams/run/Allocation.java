@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.jobmeter.schemas.Amounts;
 import org.jobmeter.schemas.HostName;
 import org.jobmeter.schemas.HostPlacement;
 import org.jobmeter.schemas.Outcome;
@@ -12,7 +13,6 @@ import org.jobmeter.schemas.Placement;
 import org.jobmeter.schemas.state.Run;
 import org.jobmeter.schemas.state.Span;
 import org.jobmeter.schemas.state.Tenure;
-import org.jobmeter.streams.measure.Amounts;
 import org.jspecify.annotations.Nullable;
 
 /** What the scheduler gave a run over time, up to its end or the present. */

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
+import org.jobmeter.schemas.Amounts;
 import org.jobmeter.schemas.JobReport;
 import org.jobmeter.schemas.Placement;
 import org.jobmeter.schemas.SchedulerTotals;
 import org.jobmeter.schemas.Source;
 import org.jobmeter.schemas.state.Hold;
-import org.jobmeter.streams.measure.Amounts;
 import org.jobmeter.streams.measure.Tallies;
 import org.jspecify.annotations.Nullable;
 
@@ -66,6 +66,7 @@ final class CpuAndMemory {
                 measuredHosts += hold.getMemoryPeakBytes() == null ? 0 : 1;
                 Double mean = Tallies.mean(hold.getMemory());
                 byteMs = Amounts.plus(byteMs, mean == null ? null : mean * host.windowMs());
+                report.setMemoryLastBytes(Amounts.plus(report.getMemoryLastBytes(), hold.getMemoryLastBytes()));
                 report.setMemoryWithCachePeakBytes(
                         Amounts.max(report.getMemoryWithCachePeakBytes(), hold.getMemoryWithCachePeakBytes()));
             }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jobmeter.schemas.Amounts;
 import org.jobmeter.schemas.EnergyEvidence;
 import org.jobmeter.schemas.EnergyMethod;
 import org.jobmeter.schemas.GpuGrant;
@@ -18,7 +19,6 @@ import org.jobmeter.schemas.SchedulerTotals;
 import org.jobmeter.schemas.state.Hold;
 import org.jobmeter.schemas.state.Seat;
 import org.jobmeter.schemas.state.Tally;
-import org.jobmeter.streams.measure.Amounts;
 import org.jobmeter.streams.measure.Tallies;
 import org.jspecify.annotations.Nullable;
 
@@ -123,6 +123,7 @@ final class GpuFigures {
         EnergyEvidence evidence = seat.getEvidence();
         MigInstance mig = seat.getMig();
         String uuid = seat.getGpuUuid();
+        long measuredMs = (mig == null ? seat.getUtilization() : seat.getSmActive()).getWeightMs();
         return GpuUsage.newBuilder()
                 .setHost(host.name())
                 .setUuid(uuid == null || uuid.startsWith("#") ? null : uuid)
@@ -133,6 +134,8 @@ final class GpuFigures {
                 .setSeconds((seat.getHeldMs() + unaccountedMs) / 1000.0)
                 .setGpuHours((seat.getShareMs() + unaccountedMs * seat.getNominalShare()) / MS_PER_HOUR)
                 .setIdleGpuHours(Amounts.ratio(seat.getIdleShareMs(), MS_PER_HOUR))
+                .setIdleTailSeconds(measuredMs == 0 ? null : seat.getIdleTailMs() / 1000.0)
+                .setCoverage(Amounts.ratio(measuredMs, seat.getHeldMs() + unaccountedMs))
                 .setEnergyJoules(Amounts.ratio(seat.getEnergyMillijoules(), 1000))
                 .setEnergyMethod(method(seat))
                 .setEnergyEstimated(evidence.getSharedSeconds() > 0)

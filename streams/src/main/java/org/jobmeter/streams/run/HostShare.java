@@ -7,13 +7,14 @@ import java.time.Instant;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import org.jobmeter.schemas.Amounts;
 import org.jobmeter.schemas.EdgeMethod;
+import org.jobmeter.schemas.HostName;
 import org.jobmeter.schemas.HostPlacement;
 import org.jobmeter.schemas.HostUsage;
 import org.jobmeter.schemas.state.Edge;
 import org.jobmeter.schemas.state.Hold;
 import org.jobmeter.schemas.state.Span;
-import org.jobmeter.streams.measure.Amounts;
 import org.jobmeter.streams.measure.Tallies;
 import org.jspecify.annotations.Nullable;
 
@@ -80,6 +81,7 @@ record HostShare(HostPlacement placement, @Nullable Hold hold, Span window) {
     HostUsage usage() {
         HostUsage.Builder usage = HostUsage.newBuilder()
                 .setHost(name())
+                .setCollectorHost(HostName.shortName(name()))
                 .setCores(placement.getCores())
                 .setWindowStart(Instant.ofEpochMilli(window.getFromMs()))
                 .setWindowEnd(Instant.ofEpochMilli(window.getToMs()))
@@ -96,6 +98,7 @@ record HostShare(HostPlacement placement, @Nullable Hold hold, Span window) {
                 .setMemoryPeakBytes(hold.getMemoryPeakBytes())
                 .setMemoryAverageBytes(meanBytes == null ? null : Math.round(meanBytes))
                 .setMemoryWithCachePeakBytes(hold.getMemoryWithCachePeakBytes())
+                .setCachePeakBytes(hold.getCachePeakBytes())
                 .setSwapPeakBytes(hold.getSwapPeakBytes())
                 .setOomKills(hold.getOomKills())
                 .setProcesses(hold.getProcesses())

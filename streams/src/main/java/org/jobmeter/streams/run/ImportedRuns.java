@@ -17,12 +17,14 @@ import org.jobmeter.schemas.JobEvent;
 import org.jobmeter.schemas.JobReport;
 import org.jobmeter.schemas.RunId;
 import org.jobmeter.schemas.state.Run;
+import org.jobmeter.streams.finding.Thresholds;
 
 /**
  * Reports from a scheduler's files alone. With no samples there is nothing to join, so the events go straight through
  * the job stage's arithmetic. Files that describe the same run are merged.
  */
 public final class ImportedRuns {
+    private final Thresholds thresholds;
     private final Consumer<JobReport> reports;
     private final Map<String, Run> held = new LinkedHashMap<>();
     /** Hashes, since the ids of millions of runs would fill the heap. */
@@ -30,7 +32,8 @@ public final class ImportedRuns {
 
     private final Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
 
-    public ImportedRuns(Consumer<JobReport> reports) {
+    public ImportedRuns(Thresholds thresholds, Consumer<JobReport> reports) {
+        this.thresholds = thresholds;
         this.reports = reports;
     }
 
@@ -58,7 +61,7 @@ public final class ImportedRuns {
     }
 
     private void report(Run run) {
-        JobReport report = Reports.of(run, List.of(), 0);
+        JobReport report = Reports.of(run, List.of(), 0, thresholds);
         report.setRevision(run.getEndedMs() == null ? 0 : 1);
         report.setIssuedAt(now);
         reports.accept(report);

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jobmeter.schemas.Amounts;
 import org.jobmeter.schemas.HostName;
 import org.jobmeter.schemas.Job;
 import org.jobmeter.schemas.JobReport;
@@ -16,7 +17,8 @@ import org.jobmeter.schemas.Outcome;
 import org.jobmeter.schemas.SchedulerTotals;
 import org.jobmeter.schemas.state.Hold;
 import org.jobmeter.schemas.state.Run;
-import org.jobmeter.streams.measure.Amounts;
+import org.jobmeter.streams.finding.Findings;
+import org.jobmeter.streams.finding.Thresholds;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a run's report from what its scheduler has said and what its hosts have measured. */
@@ -28,7 +30,7 @@ public final class Reports {
      *
      * @param progressMs the bridge's progress, which is the present for a live run with no samples
      */
-    public static JobReport of(Run run, List<Hold> holds, long progressMs) {
+    public static JobReport of(Run run, List<Hold> holds, long progressMs, Thresholds thresholds) {
         JobReport report = described(run);
         Instant start = run.getJob().getStartedAt();
         Long endedMs = endedMs(run, holds);
@@ -62,6 +64,7 @@ public final class Reports {
         if (untilMs == 0) {
             report.setEndedAt(null);
         }
+        report.setFindings(Findings.of(report, thresholds));
         return report;
     }
 

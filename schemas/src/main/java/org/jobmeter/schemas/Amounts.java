@@ -1,4 +1,4 @@
-package org.jobmeter.streams.measure;
+package org.jobmeter.schemas;
 
 import java.util.Comparator;
 import java.util.function.BinaryOperator;

@@ -12,9 +12,10 @@ import org.jobmeter.schemas.JobReport;
 import org.jobmeter.schemas.JobState;
 import org.jobmeter.schemas.Scheduler;
 import org.jobmeter.schemas.SchedulerTotals;
+import org.jobmeter.store.Prices;
 import org.junit.jupiter.api.Test;
 
-class TextReportTest {
+class TerminalTest {
     private static final ZoneId OSLO = ZoneId.of("Europe/Oslo");
 
     /** A synthetic run that shared its GPU for part of the time. */
@@ -75,23 +76,45 @@ class TextReportTest {
                 .build();
     }
 
+    private static String text(JobReport report) {
+        Style style = new Style(OSLO, Prices.NONE, false);
+        return Terminal.of(ReportSheet.of(report, style), style);
+    }
+
     @Test
     void showsWhatIsKnownAndCallsTheRestUnknown() {
-        assertThat(TextReport.of(report(), OSLO)).isEqualTo("""
+        assertThat(text(report())).isEqualTo("""
                 Job 42 (train): COMPLETED, exit code 0
                   user user1, cluster c
 
+                  No findings: too short a run to judge.
+
+                  GPU         unknown
+                  CPU         ███████████████████·  96.9 % of 8 cores: 0:12:55 of CPU time
+                  Memory      unknown
+
                   Started     2026-03-02 09:00:00, ran 0:01:40
                   Allocated   8 cores and 1 GPU on n1
-                  CPU         0:12:55, efficiency 96.9 %
-                  Memory      peak unknown
+                  GPU-hours   0.0208
                   GPU energy  34250 J (boards only)
-                  GPU-hours   0.0208, utilization unknown
                   Coverage    100.0 % (complete, revision 2)
 
-                  HOST  GPU           MODEL     HELD  UTILIZATION  MEMORY PEAK   ENERGY  METHOD
-                  n1    GPU-3622f703  H100   0:01:40      unknown      unknown  34250 J  counter, split (estimate)
+                  HOST  GPU           MODEL     HELD      USE      SMS  MEMORY PEAK   ENERGY  METHOD
+                  n1    GPU-3622f703  H100   0:01:40  unknown  unknown      unknown  34250 J  counter, split (estimate)
                 """);
+    }
+
+    @Test
+    void lsfsSummaryHasTheDeltaOfMemoryAndADashForWhatIsUnknown() {
+        JobReport report = report();
+        report.setMemoryPeakBytes(2265L << 20);
+        report.setMemoryRequestedBytes(131072L << 20);
+
+        assertThat(LsfReport.of(report))
+                .contains(
+                        "    Max Memory :                                 2265 MB\n",
+                        "    Delta Memory :                               128807.00 MB\n",
+                        "    Max Swap :                                   -\n");
     }
 
     @Test
@@ -99,7 +122,7 @@ class TextReportTest {
         JobReport report = report();
         report.setJobName("a\u001b[2J\nb\u009b$1");
 
-        assertThat(List.of(TextReport.of(report, OSLO), JobList.of(List.of(report), OSLO)))
+        assertThat(List.of(text(report), JobList.GENERAL.text(List.of(report), OSLO)))
                 .allSatisfy(text -> assertThat(text).contains("a\\u001b[2J\\u000ab\\u009b$1"));
     }
 

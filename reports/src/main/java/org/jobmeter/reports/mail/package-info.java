@@ -1,0 +1,5 @@
+/** Mail to the owners of jobs. */
+@NullMarked
+package org.jobmeter.reports.mail;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,1 @@
+SELECT jobmeter.want_mail(?, ?)
