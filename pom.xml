@@ -18,6 +18,7 @@
     <module>store</module>
     <module>reports</module>
     <module>cli</module>
+    <module>examples</module>
     <module>benchmarks</module>
   </modules>
 

@@ -12,6 +12,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+      <version>1.16.9</version>
+    </dependency>
+    <dependency>
       <groupId>org.jobmeter</groupId>
       <artifactId>jobmeter-collector</artifactId>
       <version>${project.version}</version>

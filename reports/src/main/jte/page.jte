@@ -38,7 +38,7 @@ figure { margin: 0; }
 figcaption, .axis { display: flex; justify-content: space-between; gap: 12px; }
 figcaption span { white-space: nowrap; }
 .axis { font-size: 12px; }
-svg { display: block; width: 100%; height: 96px; background: var(--well); overflow: visible; }
+svg { display: block; margin: 3px 0; width: 100%; height: 96px; background: var(--well); overflow: visible; }
 path { fill: none; vector-effect: non-scaling-stroke; }
 .area { fill: var(--plain); opacity: .25; } .wasted { fill: var(--waste); }
 .part { stroke: var(--soft); opacity: .45; } .main { stroke: var(--plain); stroke-width: 2; }

@@ -22,7 +22,6 @@ import org.jobmeter.cli.service.Site;
 import org.jobmeter.node.Output;
 import org.jobmeter.node.Program;
 import org.jobmeter.node.Services;
-import org.jobmeter.node.settings.Setting;
 import org.jobmeter.node.settings.Settings;
 import org.jobmeter.reports.Html;
 import org.jobmeter.reports.JobList;
@@ -91,7 +90,7 @@ final class DemoCommand extends PartsCommand {
         Database database = services.own(EmbeddedPostgres.start(directory.resolve("postgresql")))
                 .database();
         replay.through(pipeline);
-        new Store(pipeline.kafka(), database, settings.duration(Setting.STORE_SAMPLE_RETENTION)).catchUp();
+        new Store(pipeline.kafka(), database).catchUp();
 
         Queries queries = new Queries(database);
         List<JobReport> reports = new ArrayList<>();

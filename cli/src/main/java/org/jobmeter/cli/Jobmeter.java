@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import org.jobmeter.node.CollectCommand;
 import org.jobmeter.node.Program;
-import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -35,17 +34,14 @@ import picocli.CommandLine.Command;
             WhyCommand.class,
             UsageCommand.class,
             GpusCommand.class,
-            DoctorCommand.class
+            TailCommand.class,
+            SimulateCommand.class,
+            DoctorCommand.class,
+            CompletionCommand.class
         })
 public final class Jobmeter extends Program {
     public static void main(String[] arguments) {
         CommandLine line = new Jobmeter().commandLine();
-        line.addSubcommand("completion", new AutoComplete.GenerateCompletion());
-        requireNonNull(line.getSubcommands().get("completion"))
-                .getCommandSpec()
-                .usageMessage()
-                .header(new String[0])
-                .description("Prints completion for bash and zsh: source <(jobmeter completion)");
         requireNonNull(line.getSubcommands().get("run")).setStopAtPositional(true);
         execute(line, arguments);
     }

@@ -105,10 +105,14 @@ final class Launcher implements AutoCloseable {
     }
 
     Started start(String... arguments) throws IOException {
+        return beside(Stream.concat(launcher.stream(), Stream.of(arguments)).toArray(String[]::new));
+    }
+
+    /** Another program, in the same directory and environment. */
+    Started beside(String... command) throws IOException {
         Path out = Files.createTempFile(directory, "out", "");
         Path err = Files.createTempFile(directory, "err", "");
-        ProcessBuilder builder = new ProcessBuilder(
-                        Stream.concat(launcher.stream(), Stream.of(arguments)).toList())
+        ProcessBuilder builder = new ProcessBuilder(command)
                 .directory(directory.toFile())
                 .redirectOutput(out.toFile())
                 .redirectError(err.toFile());

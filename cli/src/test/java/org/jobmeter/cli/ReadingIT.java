@@ -183,12 +183,12 @@ class ReadingIT extends ProgramTestBase {
         assertThat(List.of(
                         out("report 4712"),
                         out("report 4712 --format lsf"),
-                        out("jobs"),
+                        out("jobs 4712"),
                         out("usage --from 3d"),
                         out("report 4712 --format html"),
                         out("jobs --format csv")))
                 .allSatisfy(text -> assertThat(text).contains("=cmd()").doesNotContain("\u001b"));
-        assertThat(out("report 4712") + out("jobs") + out("report 4712 --format lsf"))
+        assertThat(out("report 4712") + out("jobs 4712") + out("report 4712 --format lsf"))
                 .doesNotContain("\nBcc");
         assertThat(List.of(
                         csv("report 4712").get(0).getField("job_name"),

@@ -30,7 +30,7 @@ public final class Simulated {
             replay.add(new Delivery(cluster, Duration.ofHours(1)).prompt()::forEach);
             PrivatePipeline pipeline = new PrivatePipeline(services, SITE.rules(true));
             List<JobReport> reports = replay.through(pipeline);
-            new Store(pipeline.kafka(), database, Duration.ofDays(30)).catchUp();
+            new Store(pipeline.kafka(), database).catchUp();
             return reports;
         }
     }

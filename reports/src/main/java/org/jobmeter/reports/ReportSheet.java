@@ -179,12 +179,16 @@ public final class ReportSheet {
     }
 
     private static Sheet.Table gpus(JobReport report) {
+        double most = report.getGpus().stream()
+                .mapToDouble(gpu -> requireNonNullElse(gpu.getEnergyJoules(), 0.0))
+                .max()
+                .orElse(0);
         return new Sheet.Table(
                 List.of("HOST", "GPU", "MODEL", ">HELD", ">USE", ">SMS", ">MEMORY PEAK", ">ENERGY", "METHOD"),
-                report.getGpus().stream().map(ReportSheet::row).toList());
+                report.getGpus().stream().map(gpu -> row(gpu, most)).toList());
     }
 
-    private static List<String> row(GpuUsage gpu) {
+    private static List<String> row(GpuUsage gpu, double mostJoules) {
         String uuid = gpu.getMigUuid() == null ? gpu.getUuid() : gpu.getMigUuid();
         return List.of(
                 Units.text(gpu.getHost()),
@@ -196,7 +200,7 @@ public final class ReportSheet {
                 Units.or(gpu.getUtilization(), utilization -> Units.percent(utilization.getAvg())),
                 Units.or(gpu.getSmActive(), active -> Units.percent(active.getAvg())),
                 Units.bytes(gpu.getMemoryPeakBytes()),
-                Units.energy(gpu.getEnergyJoules()),
+                Units.energy(gpu.getEnergyJoules(), mostJoules),
                 gpu.getEnergyMethod() == null
                         ? ""
                         : Units.word(gpu.getEnergyMethod()) + (gpu.getEnergyEstimated() ? ", split (estimate)" : ""));

@@ -1,6 +1,7 @@
 package org.jobmeter.schemas;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -20,6 +21,7 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -126,6 +128,12 @@ public final class Kafka {
         }
     }
 
+    public List<TopicPartition> partitions(Topic topic) {
+        return requireNonNull(describe(List.of(topic)).get(topic.topicName())).partitions().stream()
+                .map(part -> new TopicPartition(topic.topicName(), part.partition()))
+                .toList();
+    }
+
     /** A failure that names the brokers. */
     public Failure failure(String action, Throwable cause) {
         return new Unavailable(action + " on Kafka at " + properties.get("bootstrap.servers"), cause);
@@ -148,7 +156,7 @@ public final class Kafka {
     }
 
     private void publishSchemas() {
-        try (KafkaPublisher publisher = new KafkaPublisher(this)) {
+        try (KafkaPublisher publisher = new KafkaPublisher(this, KafkaPublisher.BATCH_BYTES)) {
             publisher.send(Wire.published().schemas().stream()
                     .map(schema -> new ProducerRecord<>(
                             Topic.SCHEMAS.topicName(),

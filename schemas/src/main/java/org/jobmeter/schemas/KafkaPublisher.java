@@ -14,24 +14,40 @@ import org.apache.kafka.common.KafkaException;
 
 /** Publishes samples, events and progress on their topics, under their keys. */
 public final class KafkaPublisher implements Publisher {
+    static final int BATCH_BYTES = 256 << 10;
+
     private final Kafka kafka;
     private final Producer<String, byte[]> producer;
 
     /** A publisher for a topic that must exist already. */
     public static KafkaPublisher to(Kafka kafka, Topic topic) {
-        kafka.describe(List.of(topic));
-        return new KafkaPublisher(kafka);
+        return to(kafka, topic, BATCH_BYTES);
     }
 
-    KafkaPublisher(Kafka kafka) {
+    /** Each send takes a whole batch's memory. */
+    public static KafkaPublisher to(Kafka kafka, Topic topic, int batchBytes) {
+        kafka.describe(List.of(topic));
+        return new KafkaPublisher(kafka, batchBytes);
+    }
+
+    KafkaPublisher(Kafka kafka, int batchBytes) {
         this.kafka = kafka;
         try {
             producer = kafka.producer(Map.of(
-                    "max.block.ms", 10_000,
-                    "request.timeout.ms", 10_000,
-                    "delivery.timeout.ms", 15_000,
-                    "linger.ms", 0,
-                    "batch.size", 32 << 10));
+                    "max.block.ms",
+                    10_000,
+                    "request.timeout.ms",
+                    10_000,
+                    "delivery.timeout.ms",
+                    15_000,
+                    "linger.ms",
+                    0,
+                    "batch.size",
+                    batchBytes,
+                    // A new partition may refuse one batch and take the next, after which the first is out of order for
+                    // good.
+                    "max.in.flight.requests.per.connection",
+                    1));
         } catch (KafkaException e) {
             throw kafka.failure("cannot connect", e);
         }
@@ -49,6 +65,9 @@ public final class KafkaPublisher implements Publisher {
             batch.add(address(record));
         }
         send(batch);
+        Count.EVENTS_SENT.add(records.stream()
+                .filter(record -> !(record instanceof NodeSample))
+                .count());
     }
 
     /** Returns the broker's time for each record, in milliseconds since 1970. */

@@ -3,32 +3,38 @@ package org.jobmeter.schemas;
 import dev.failsafe.Failsafe;
 import dev.failsafe.RetryPolicy;
 import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 
 /** Logs one line when something that is retried starts to fail, and one when it works again. */
 public final class Outage {
+    private static final Set<Outage> FAILING = ConcurrentHashMap.newKeySet();
+
     private final Logger log;
     private final String recovery;
-    private volatile boolean failing;
 
     public Outage(Logger log, String recovery) {
         this.log = log;
         this.recovery = recovery;
     }
 
+    /** Whether this process is waiting for anything. */
+    public static boolean isAnyFailing() {
+        return !FAILING.isEmpty();
+    }
+
     public void failed(Throwable cause) {
-        if (!failing) {
+        if (FAILING.add(this)) {
             log.warn("{}; trying again until it works", Failure.describe(cause));
         }
-        failing = true;
     }
 
     public void succeeded() {
-        if (failing) {
+        if (FAILING.remove(this)) {
             log.info(recovery);
         }
-        failing = false;
     }
 
     /** Calls until {@link Unavailable} is no longer thrown. Only an interrupt or another kind of exception ends the wait. */

@@ -2,6 +2,8 @@ package org.jobmeter.schemas;
 
 import java.time.Duration;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The Kafka topics, and how each is kept. */
 public enum Topic {
@@ -19,6 +21,9 @@ public enum Topic {
 
     /** Room for the report or the start event of a job on tens of thousands of GPUs. */
     public static final int MAX_RECORD_BYTES = 16 << 20;
+
+    /** The consumer group of the accounting, with which its own topics and transactions begin too. */
+    public static final String ACCOUNT_GROUP = "jobmeter-account";
 
     private enum Keeping {
         WEEK("delete", Duration.ofDays(7).toMillis()),
@@ -49,7 +54,8 @@ public enum Topic {
                 return topic;
             }
         }
-        throw new Failure(name + " is not one of jobmeter's topics");
+        throw new Failure(name + " is not one of jobmeter's topics, which are "
+                + Stream.of(values()).map(Topic::topicName).collect(Collectors.joining(", ")));
     }
 
     public String topicName() {

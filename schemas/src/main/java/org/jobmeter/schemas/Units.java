@@ -1,5 +1,7 @@
 package org.jobmeter.schemas;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
@@ -75,7 +77,12 @@ public final class Units {
     }
 
     public static String energy(@Nullable Double joules) {
-        return or(joules, known -> known < 360_000 ? decimal(known, 0) + " J" : decimal(known / 3.6e6, 3) + " kWh");
+        return energy(joules, requireNonNullElse(joules, 0.0));
+    }
+
+    /** In the unit that suits the largest of a column. */
+    public static String energy(@Nullable Double joules, double largest) {
+        return or(joules, known -> largest < 360_000 ? decimal(known, 0) + " J" : decimal(known / 3.6e6, 3) + " kWh");
     }
 
     public static String percent(@Nullable Double percent) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -11,6 +12,7 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaNormalization;
@@ -46,7 +48,7 @@ public final class Wire {
     private final List<Schema> schemas;
     // Avro's own message encoder and decoder go through streams, a byte at a time.
     private final Map<String, Writer> writers = new HashMap<>();
-    private final Map<Long, SpecificDatumReader<SpecificRecord>> readers = new HashMap<>();
+    private final Map<Long, SpecificDatumReader<SpecificRecord>> readers = new ConcurrentHashMap<>();
 
     private Wire(List<Schema> schemas) {
         this.schemas = List.copyOf(schemas);
@@ -107,15 +109,27 @@ public final class Wire {
             throw new Failure("not in Avro single-object encoding");
         }
         long fingerprint = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getLong(MAGIC.length);
-        SpecificDatumReader<SpecificRecord> reader = readers.get(fingerprint);
-        if (reader == null) {
-            throw new Failure("unknown schema " + HexFormat.of().toHexDigits(fingerprint));
-        }
+        SpecificDatumReader<SpecificRecord> reader = readers.computeIfAbsent(fingerprint, this::readerOfEarlier);
         try {
             return reader.read(
                     null, DecoderFactory.get().binaryDecoder(bytes, HEADER_BYTES, bytes.length - HEADER_BYTES, null));
         } catch (IOException | RuntimeException e) {
             throw Failure.of("damaged record", e);
+        }
+    }
+
+    /** Every version of every schema is kept among the resources, by its fingerprint. */
+    private SpecificDatumReader<SpecificRecord> readerOfEarlier(long fingerprint) {
+        String name = HexFormat.of().toHexDigits(fingerprint);
+        try (InputStream kept = Wire.class.getResourceAsStream("versions/" + name + ".avsc")) {
+            Schema earlier = kept == null ? null : new Schema.Parser().parse(kept);
+            return schemas.stream()
+                    .filter(present -> earlier != null && present.getFullName().equals(earlier.getFullName()))
+                    .findFirst()
+                    .map(present -> new SpecificDatumReader<SpecificRecord>(earlier, present, model()))
+                    .orElseThrow(() -> new Failure("unknown schema " + name));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

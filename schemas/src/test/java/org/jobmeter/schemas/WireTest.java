@@ -1,26 +1,21 @@
 package org.jobmeter.schemas;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.avro.specific.SpecificRecord;
-import org.jobmeter.schemas.state.State;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,7 +25,7 @@ class WireTest {
     private static final BridgeProgress PROGRESS =
             new BridgeProgress("c", Instant.parse("2026-03-02T08:00:00.250Z"), null);
 
-    private static Stream<Schema> named(Schema schema) {
+    static Stream<Schema> named(Schema schema) {
         return switch (schema.getType()) {
             case RECORD ->
                 Stream.concat(Stream.of(schema), schema.getFields().stream().flatMap(field -> named(field.schema())));
@@ -54,19 +49,6 @@ class WireTest {
                                         assertThat(field.doc()).as(field.name()).isNotBlank());
                     }
                 });
-    }
-
-    /** Topics, state and spools hold records of these versions: a change must keep a way to read them. */
-    @Test
-    void theStoredSchemasAreTheOnesListed() throws IOException {
-        List<Schema> state = State.getClassSchema().getFields().get(0).schema().getTypes();
-        try (InputStream listed = WireTest.class.getResourceAsStream("fingerprints.txt")) {
-            assertThat(Stream.concat(Wire.published().schemas().stream(), state.stream())
-                            .map(schema -> HexFormat.of().toHexDigits(Wire.fingerprint(schema)) + " " + schema.getName()
-                                    + "\n")
-                            .collect(Collectors.joining()))
-                    .isEqualTo(new String(listed.readAllBytes(), UTF_8));
-        }
     }
 
     @Test

@@ -64,7 +64,8 @@ public final class Delivery {
                 .toList();
     }
 
-    private static long timeMs(SpecificRecord record) {
+    /** When the record comes to exist. */
+    public static long timeMs(SpecificRecord record) {
         if (record instanceof NodeSample sample) {
             return sample.getReadings().get(0).getAtMs();
         }

@@ -75,7 +75,9 @@ public enum Habit {
                         break;
                     }
                     int owner = 1 + random.nextInt(12);
-                    Run run = cluster.run(Integer.toString(1001 + cluster.runs.size()), during)
+                    Run run = cluster.run(
+                                    Long.toString(1001 + Math.floorMod(seed - 1, 1000) * 10_000L + cluster.runs.size()),
+                                    during)
                             .owned(
                                     "user" + owner,
                                     "project" + (1 + owner % 4),

@@ -1,5 +1,7 @@
 package org.jobmeter.store;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -19,6 +21,8 @@ final class ReportRows {
             .toList();
 
     private record Revision(String runId, boolean imported, int number) {}
+
+    private record Model(String cluster, String model) {}
 
     private ReportRows() {}
 
@@ -48,6 +52,13 @@ final class ReportRows {
         }
         copy(connection, "jobmeter_data.report_revisions", fresh, replayed);
         Charge.copy(connection, fresh, replayed);
+        Set<Model> models = new HashSet<>();
+        for (JobReport report : fresh) {
+            models.add(new Model(report.getCluster(), ""));
+            report.getGpus()
+                    .forEach(gpu -> models.add(new Model(report.getCluster(), requireNonNullElse(gpu.getModel(), ""))));
+        }
+        Batch.insert(connection, "write-models", models);
         Batch.insert(connection, "supersede-reports", revised);
     }
 

@@ -20,6 +20,7 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.jobmeter.schemas.BridgeProgress;
+import org.jobmeter.schemas.Count;
 import org.jobmeter.schemas.DeadLetter;
 import org.jobmeter.schemas.Failure;
 import org.jobmeter.schemas.JobEvent;
@@ -40,7 +41,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Store {
     private static final Logger LOG = LoggerFactory.getLogger(Store.class);
-    private static final List<Topic> TOPICS = List.of(
+    static final List<Topic> TOPICS = List.of(
             Topic.NODE_SAMPLES,
             Topic.JOB_EVENTS,
             Topic.JOB_REPORTS,
@@ -48,17 +49,15 @@ public final class Store {
             Topic.GPU_LEDGER,
             Topic.DEAD_LETTERS);
     private static final Duration POLL = Duration.ofMillis(500);
-    private static final Duration EXPIRE_EVERY = Duration.ofHours(1);
 
     private final Kafka kafka;
     private final Database database;
-    private final Duration sampleRetention;
+
     private final Outage outage = new Outage(LOG, "Storing again.");
 
-    public Store(Kafka kafka, Database database, Duration sampleRetention) {
+    public Store(Kafka kafka, Database database) {
         this.kafka = kafka;
         this.database = database;
-        this.sampleRetention = sampleRetention;
     }
 
     /** Copies until the thread is interrupted, waiting out any outage of either server. */
@@ -81,21 +80,18 @@ public final class Store {
                     throw new Unavailable("another `jobmeter store` is writing to " + database);
                 }
             });
-            resume(connection, consumer, topics);
+            Map<TopicPartition, Long> offsets = offsets(connection, topics);
+            consumer.assign(offsets.keySet());
+            offsets.forEach(consumer::seek);
             Samples samples = new Samples(connection);
             connection.commit();
             outage.succeeded();
             onReady.run();
             Map<TopicPartition, Long> ends = untilCaughtUp ? consumer.endOffsets(consumer.assignment()) : Map.of();
-            Instant expireAt = Instant.now();
+
             while (!untilCaughtUp
                     || ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
                 write(connection, consumer.poll(POLL), samples, topics);
-                if (Instant.now().isAfter(expireAt)) {
-                    Sql.execute(connection, "expire-samples", Instant.now().minus(sampleRetention));
-                    connection.commit();
-                    expireAt = Instant.now().plus(EXPIRE_EVERY);
-                }
             }
         } catch (SQLException e) {
             throw database.failure("cannot write to", e);
@@ -106,19 +102,18 @@ public final class Store {
         }
     }
 
-    /** Offsets are kept by topic id, so that those of a topic that was made anew do not apply. */
-    private static void resume(
-            Connection connection, KafkaConsumer<String, byte[]> consumer, Map<String, TopicDescription> topics)
+    /** They are kept by topic id, so that those of a topic that was made anew do not apply. */
+    static Map<TopicPartition, Long> offsets(Connection connection, Map<String, TopicDescription> topics)
             throws SQLException {
-        Map<String, Long> offsets = new HashMap<>();
+        Map<String, Long> stored = new HashMap<>();
         Sql.query(
-                connection, "read-offsets", row -> offsets.put(row.getString(1) + "/" + row.getInt(2), row.getLong(3)));
-        Map<TopicPartition, String> keys = new HashMap<>();
+                connection, "read-offsets", row -> stored.put(row.getString(1) + "/" + row.getInt(2), row.getLong(3)));
+        Map<TopicPartition, Long> offsets = new HashMap<>();
         topics.forEach((name, topic) -> topic.partitions()
-                .forEach(part -> keys.put(
-                        new TopicPartition(name, part.partition()), topic.topicId() + "/" + part.partition())));
-        consumer.assign(keys.keySet());
-        keys.forEach((partition, key) -> consumer.seek(partition, offsets.getOrDefault(key, 0L)));
+                .forEach(part -> offsets.put(
+                        new TopicPartition(name, part.partition()),
+                        stored.getOrDefault(topic.topicId() + "/" + part.partition(), 0L))));
+        return offsets;
     }
 
     private record Offset(String topic_id, int partition, long next_offset) {}
@@ -129,7 +124,7 @@ public final class Store {
             Samples samples,
             Map<String, TopicDescription> topics)
             throws SQLException {
-        if (records.isEmpty()) {
+        if (records.nextOffsets().isEmpty()) {
             return;
         }
         Batch batch = new Batch(false);
@@ -144,6 +139,7 @@ public final class Store {
                         next.offset())));
         Batch.insert(connection, "write-offsets", offsets);
         connection.commit();
+        Count.RECORDS_STORED.add(records.count());
     }
 
     private void add(ConsumerRecord<String, byte[]> record, Batch batch, Samples samples) {

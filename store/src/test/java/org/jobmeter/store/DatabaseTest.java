@@ -295,7 +295,7 @@ class DatabaseTest {
         writeJob("1", "user1");
         write(sample(T0), sample(T0.plus(Duration.ofDays(40))));
 
-        test.execute("SELECT jobmeter_data.expire_samples('" + T0.plus(Duration.ofDays(10)) + "')");
+        test.execute("CALL jobmeter_data.tend_samples('" + T0.plus(Duration.ofDays(10)) + "')");
 
         assertThat(test.rows("SELECT DISTINCT packed_at > '2026-04-01' FROM jobmeter.gpu_samples"))
                 .containsExactly("t");
@@ -396,7 +396,7 @@ class DatabaseTest {
         List<String> others = new ArrayList<>(test.rows("SELECT viewname FROM pg_views WHERE schemaname = 'jobmeter'"));
         others.removeAll(owned);
 
-        assertThat(owned).hasSize(17).allSatisfy(view -> assertThat(
+        assertThat(owned).hasSize(18).allSatisfy(view -> assertThat(
                         test.rows(become, "SELECT DISTINCT \"user\" FROM jobmeter." + view))
                 .containsExactly(user));
         assertThat(others)
@@ -407,6 +407,10 @@ class DatabaseTest {
                         "collectors",
                         "bridges",
                         "gpu_periods",
+                        "gpu_totals",
+                        "gpu_power",
+                        "clusters",
+                        "consumers",
                         "gpu_samples",
                         "mig_samples",
                         "dead_letters");

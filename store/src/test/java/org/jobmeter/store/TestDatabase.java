@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.UUID;
+import org.jobmeter.schemas.Prerequisites;
 import org.jobmeter.store.embedded.EmbeddedPostgres;
 import org.testcontainers.DockerClientFactory;
 import org.testcontainers.postgresql.PostgreSQLContainer;
@@ -28,6 +29,18 @@ public record TestDatabase(String url) {
         String name = "test_" + UUID.randomUUID().toString().replace("-", "");
         new TestDatabase(serverUrl()).execute("CREATE DATABASE " + name);
         return new TestDatabase(serverUrl().replaceFirst("(//[^/]*/)[^?]*", "$1" + name));
+    }
+
+    /** Set up as a site would, and migrated by the writer. */
+    public static TestDatabase withRoles() throws Exception {
+        TestDatabase database = create();
+        database.execute(Files.readString(Prerequisites.CHECKOUT.resolve("deploy/roles.sql")));
+        database.asWriter().migrate();
+        return database;
+    }
+
+    public Database asWriter() {
+        return new Database(url + "&options=-c%20role=jobmeter", null, null);
     }
 
     private static synchronized String serverUrl() throws Exception {

@@ -26,6 +26,7 @@ import org.apache.kafka.streams.state.StoreBuilder;
 import org.apache.kafka.streams.state.Stores;
 import org.jobmeter.schemas.Kafka;
 import org.jobmeter.schemas.Topic;
+import org.jobmeter.schemas.Wire;
 import org.jobmeter.schemas.state.EndOfInput;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +43,11 @@ public final class Accounting {
      */
     public static byte[] endOfInput() {
         return END_OF_INPUT.clone();
+    }
+
+    /** The encoding of every topic, the internal ones too. */
+    public static Wire wire() {
+        return Table.WIRE;
     }
 
     public static boolean isEndOfInput(byte @Nullable [] value) {
@@ -85,7 +91,7 @@ public final class Accounting {
 
     static Map<String, Object> defaults(Path stateDirectory) {
         return Map.ofEntries(
-                Map.entry(StreamsConfig.APPLICATION_ID_CONFIG, "jobmeter-account"),
+                Map.entry(StreamsConfig.APPLICATION_ID_CONFIG, Topic.ACCOUNT_GROUP),
                 Map.entry(StreamsConfig.STATE_DIR_CONFIG, stateDirectory.toString()),
                 Map.entry(StreamsConfig.DEFAULT_KEY_SERDE_CLASS_CONFIG, Serdes.StringSerde.class),
                 Map.entry(StreamsConfig.DEFAULT_VALUE_SERDE_CLASS_CONFIG, Serdes.ByteArraySerde.class),

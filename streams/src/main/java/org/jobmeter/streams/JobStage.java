@@ -17,6 +17,7 @@ import org.apache.kafka.streams.state.KeyValueStore;
 import org.jobmeter.schemas.Amounts;
 import org.jobmeter.schemas.BridgeProgress;
 import org.jobmeter.schemas.Censuses;
+import org.jobmeter.schemas.Count;
 import org.jobmeter.schemas.EventKind;
 import org.jobmeter.schemas.HostName;
 import org.jobmeter.schemas.Job;
@@ -213,6 +214,7 @@ final class JobStage extends Stage {
         report.setRevision(run.getEndedMs() == null ? 0 : run.getRevision());
         report.setIssuedAt(Instant.ofEpochMilli(context().currentSystemTimeMs()));
         send(Topic.JOB_REPORTS, run.getRunId(), report);
+        Count.REPORTS_ISSUED.add(1);
         if (run.getRevision() == 1) {
             send(Topic.JOB_PROGRESS, run.getRunId(), null);
         }

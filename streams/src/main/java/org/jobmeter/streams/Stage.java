@@ -6,6 +6,7 @@ import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.streams.processor.api.ContextualProcessor;
 import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.processor.api.RecordMetadata;
+import org.jobmeter.schemas.Count;
 import org.jobmeter.schemas.DeadLetter;
 import org.jobmeter.schemas.Topic;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +51,7 @@ abstract class Stage extends ContextualProcessor<String, byte[], String, byte[]>
                 record.key(),
                 value == null ? null : ByteBuffer.wrap(value, 0, Math.min(value.length, MAX_DEAD_BYTES)));
         send(Topic.DEAD_LETTERS, from.topic() + "/" + from.partition() + "/" + from.offset(), letter);
+        Count.DEAD_LETTERS.add(1);
         if (Long.bitCount(++deadLetters) == 1) {
             LOG.warn("A record on {} cannot be used ({} so far): {}", from.topic(), deadLetters, reason);
         }

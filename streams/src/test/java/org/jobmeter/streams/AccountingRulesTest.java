@@ -307,7 +307,7 @@ class AccountingRulesTest {
 
         assertThat(gpu.getUtilization().getAvg()).isCloseTo(10, within(1e-4));
         assertThat(gpu.getMemoryUtilization().getAvg()).isCloseTo(4.5, within(1e-4));
-        assertThat(gpu.getSmActive()).isNull();
+        assertThat(gpu.getSmActive().getAvg()).isCloseTo(7, within(1e-6));
     }
 
     @ParameterizedTest

@@ -7,8 +7,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -33,10 +36,14 @@ public final class EmbeddedKafka implements AutoCloseable {
     private static final String LOGIN = "org.apache.kafka.common.security.plain.PlainLoginModule required"
             + " username=\"jobmeter\" password=\"%1$s\"";
 
+    private static final String CLIENT_FILE = "client.properties";
+
     private final KafkaRaftServer server;
+    private final Path directory;
     private final Map<String, String> client;
 
-    private EmbeddedKafka(KafkaRaftServer server, Map<String, String> client) {
+    private EmbeddedKafka(KafkaRaftServer server, Path directory, Map<String, String> client) {
+        this.directory = directory;
         this.server = server;
         this.client = client;
     }
@@ -74,12 +81,12 @@ public final class EmbeddedKafka implements AutoCloseable {
                     "sasl.jaas.config",
                     LOGIN.formatted(password) + ";"));
             PrivateFiles.write(
-                    directory.resolve("client.properties"),
+                    directory.resolve(CLIENT_FILE),
                     client.entrySet().stream().map(entry -> entry + "\n").collect(Collectors.joining()));
             KafkaRaftServer server =
                     new KafkaRaftServer(KafkaConfig.fromProps(broker(data, port, password), false), Time.SYSTEM);
             server.startup();
-            return new EmbeddedKafka(server, client);
+            return new EmbeddedKafka(server, directory, client);
         } catch (Exception e) {
             throw Failure.of("cannot start the embedded Kafka in " + directory, e);
         }
@@ -103,6 +110,19 @@ public final class EmbeddedKafka implements AutoCloseable {
         return properties;
     }
 
+    /** A client of the broker that runs from the directory, if one does. */
+    static Optional<Kafka> clientOf(Path directory) {
+        try {
+            return Optional.of(new Kafka(Files.readAllLines(directory.resolve(CLIENT_FILE)).stream()
+                    .map(line -> line.split("=", 2))
+                    .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]))));
+        } catch (NoSuchFileException notRunning) {
+            return Optional.empty();
+        } catch (IOException e) {
+            throw Failure.of("cannot reach the embedded Kafka", e);
+        }
+    }
+
     public Map<String, String> clientProperties() {
         return Map.copyOf(client);
     }
@@ -114,6 +134,7 @@ public final class EmbeddedKafka implements AutoCloseable {
     @Override
     public void close() {
         Thread.interrupted(); // An interrupt that asked for the stop would cut the shutdown short.
+        directory.resolve(CLIENT_FILE).toFile().delete();
         server.shutdown();
         server.awaitShutdown();
     }

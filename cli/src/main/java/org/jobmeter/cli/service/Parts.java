@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jobmeter.bridge.Bridge;
@@ -26,6 +27,7 @@ import org.jobmeter.schemas.Topic;
 import org.jobmeter.store.Database;
 import org.jobmeter.store.Queries;
 import org.jobmeter.store.Store;
+import org.jobmeter.store.Upkeep;
 import org.jobmeter.streams.Accounting;
 import org.jobmeter.streams.Rules;
 import org.jspecify.annotations.Nullable;
@@ -77,6 +79,13 @@ public record Parts(Settings settings, Services services) {
                     + ": start `jobmeter standalone`, or set database.url to your site's database");
         }
         return database(false);
+    }
+
+    /** The site's Kafka if one is set, and else that of the standalone which runs in this home. */
+    public Kafka runningKafka() {
+        return settings.kafka()
+                .or(() -> EmbeddedKafka.clientOf(settings.home().resolve("kafka")))
+                .orElseGet(settings::requiredKafka);
     }
 
     public EventSource eventSource(SchedulerName scheduler) {
@@ -146,9 +155,16 @@ public record Parts(Settings settings, Services services) {
     }
 
     public CompletableFuture<Void> store(Kafka kafka, Database database) {
-        Store store = new Store(kafka, database, settings.duration(Setting.STORE_SAMPLE_RETENTION));
+        Store store = new Store(kafka, database);
+        Upkeep upkeep = new Upkeep(kafka, database, settings.duration(Setting.STORE_SAMPLE_RETENTION), site().prices());
         CompletableFuture<Void> ready = new CompletableFuture<>();
         services.start("store", () -> store.run(() -> ready.complete(null)));
+        for (Runnable chore : List.<Runnable>of(upkeep::watch, upkeep::tendSamples)) {
+            services.start("upkeep", () -> {
+                services.await(ready);
+                chore.run();
+            });
+        }
         return ready;
     }
 }

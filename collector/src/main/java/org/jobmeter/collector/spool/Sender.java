@@ -2,6 +2,7 @@ package org.jobmeter.collector.spool;
 
 import java.util.List;
 import org.jobmeter.collector.NodeClock;
+import org.jobmeter.schemas.Count;
 import org.jobmeter.schemas.Kafka;
 import org.jobmeter.schemas.KafkaPublisher;
 import org.jobmeter.schemas.NodeSample;
@@ -14,6 +15,7 @@ import org.slf4j.LoggerFactory;
 public final class Sender {
     private static final Logger LOG = LoggerFactory.getLogger(Sender.class);
     private static final int BATCH = 200;
+    private static final int BATCH_BYTES = 16 << 10;
 
     private final Spool spool;
     private final Kafka kafka;
@@ -30,7 +32,8 @@ public final class Sender {
 
     /** Sends until the thread is interrupted. The sample without readings goes first, to learn the broker's time. */
     public void run(NodeSample presence) throws InterruptedException {
-        try (KafkaPublisher publisher = outage.outlast(() -> KafkaPublisher.to(kafka, Topic.NODE_SAMPLES))) {
+        try (KafkaPublisher publisher =
+                outage.outlast(() -> KafkaPublisher.to(kafka, Topic.NODE_SAMPLES, BATCH_BYTES))) {
             send(publisher, List.of(presence));
             while (true) {
                 List<Spool.Kept> batch = spool.awaitOldest(BATCH);
@@ -39,6 +42,7 @@ public final class Sender {
                     send(publisher, batch.stream().map(Spool.Kept::sample).toList());
                 }
                 batch.forEach(kept -> spool.remove(kept.number()));
+                Count.SAMPLES_SENT.add(batch.size());
             }
         }
     }

@@ -24,6 +24,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jobmeter.schemas.Count;
 import org.jobmeter.schemas.Failure;
 import org.jobmeter.schemas.NodeSample;
 import org.jobmeter.schemas.Outage;
@@ -93,6 +94,7 @@ public final class Spool implements AutoCloseable {
             dropOldest();
         }
         sample.setDroppedSamples(dropped);
+        Count.SAMPLES_TAKEN.add(1);
         byte[] bytes = Wire.SAMPLES.encode(sample);
         // With Kafka there the file is gone in a moment, and not worth a wait for the disk.
         boolean sync = !diskBytes.isEmpty();
@@ -130,6 +132,7 @@ public final class Spool implements AutoCloseable {
     private void drop(long number, String reason) {
         remove(number);
         dropped++;
+        Count.SAMPLES_DROPPED.add(1);
         if (Long.bitCount(dropped) == 1) {
             LOG.warn("{}: {} samples dropped so far", reason, dropped);
         }

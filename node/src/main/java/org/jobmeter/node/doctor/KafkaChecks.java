@@ -1,7 +1,5 @@
 package org.jobmeter.node.doctor;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -28,14 +26,7 @@ public record KafkaChecks(Settings settings) {
         }
         try {
             String name = Topic.NODE_SAMPLES.topicName();
-            List<TopicPartition> partitions =
-                    requireNonNull(kafka.get()
-                                    .describe(List.of(Topic.NODE_SAMPLES))
-                                    .get(name))
-                            .partitions()
-                            .stream()
-                            .map(part -> new TopicPartition(name, part.partition()))
-                            .toList();
+            List<TopicPartition> partitions = kafka.get().partitions(Topic.NODE_SAMPLES);
             return List.of(
                     Check.ok("kafka", name + " is there, partitions: " + partitions.size()),
                     clock(kafka.get(), partitions));

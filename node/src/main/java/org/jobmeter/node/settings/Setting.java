@@ -10,6 +10,7 @@ public enum Setting {
     HOST("host", null),
     RACK("rack", null),
     SCHEDULER("scheduler", null),
+    METRICS_ADDRESS("metrics.address", null),
     DATABASE_URL("database.url", null),
     DATABASE_USER("database.user", null),
     DATABASE_PASSWORD("database.password", null),

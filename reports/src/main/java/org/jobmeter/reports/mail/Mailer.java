@@ -22,6 +22,7 @@ public record Mailer(Database database, LetterWriter writer, SmtpServer server) 
     /** Until the thread is interrupted. */
     public void run(Runnable onReady) {
         Outage store = new Outage(LOG, "The database is there again.");
+        Outage smtp = new Outage(LOG, "Mail goes out again.");
         store.keepUp(() -> {
             database.migrate();
             try (Outbox outbox = new Outbox(database, Instant.now())) {
@@ -29,13 +30,12 @@ public record Mailer(Database database, LetterWriter writer, SmtpServer server) 
                 outbox.commit();
                 store.succeeded();
                 onReady.run();
-                work(outbox);
+                work(outbox, smtp);
             }
         });
     }
 
-    private void work(Outbox outbox) throws InterruptedException {
-        Outage smtp = new Outage(LOG, "Mail goes out again.");
+    private void work(Outbox outbox, Outage smtp) throws InterruptedException {
         Duration pause = Duration.ZERO;
         Instant nextTry = Instant.now();
         while (true) {

@@ -15,6 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.eclipse.angus.mail.smtp.SMTPAddressFailedException;
 import org.eclipse.angus.mail.smtp.SMTPSendFailedException;
+import org.jobmeter.schemas.Count;
 import org.jobmeter.schemas.Failure;
 import org.jobmeter.schemas.Unavailable;
 import org.jobmeter.store.Outbox;
@@ -109,6 +110,7 @@ public final class SmtpServer {
         try {
             transport.sendMessage(message, message.getAllRecipients());
             outbox.noteTry(letter, null, false);
+            Count.LETTERS_SENT.add(1);
         } catch (SendFailedException refused) {
             // Those who did get it must not get it again.
             boolean partly = refused.getValidSentAddresses() != null && refused.getValidSentAddresses().length > 0;
@@ -120,6 +122,7 @@ public final class SmtpServer {
                     again ? ", and will be tried again" : "",
                     reason);
             outbox.noteTry(letter, reason, again);
+            Count.LETTERS_REFUSED.add(1);
         }
     }
 

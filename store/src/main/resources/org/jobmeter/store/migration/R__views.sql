@@ -18,6 +18,11 @@ RETURN CASE WHEN ended <= began THEN (began >= since AND began < until)::integer
             ELSE greatest(0, date_part('epoch', least(ended, until) - greatest(began, since)))
                  / date_part('epoch', ended - began) END;
 
+-- A time as Grafana's links want it.
+CREATE OR REPLACE FUNCTION jobmeter.epoch_ms(at timestamptz) RETURNS text
+LANGUAGE sql STABLE PARALLEL SAFE
+RETURN (date_part('epoch', at) * 1000)::bigint::text;
+
 -- A role chooses for itself. One that may write the table may choose for anybody.
 CREATE OR REPLACE FUNCTION jobmeter.want_mail(wanted boolean, owner text DEFAULT NULL) RETURNS text
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
@@ -121,6 +126,29 @@ SELECT * FROM gpu_charges WHERE (SELECT jobmeter.sees_all()) OR "user" = current
 
 CREATE OR REPLACE VIEW jobmeter.gpu_totals WITH (security_barrier) AS
 SELECT * FROM ledger_totals WHERE (SELECT jobmeter.sees_all());
+
+-- The mean over as much of the quarter of an hour as the ledger has reached.
+CREATE OR REPLACE VIEW jobmeter.gpu_power AS
+SELECT period_start, cluster, nullif(model, '') AS model,
+       sum(runs_millijoules) * sum(gpus) / sum(gpu_seconds) / 1000 AS runs_watts,
+       sum(unallocated_millijoules) * sum(gpus) / sum(gpu_seconds) / 1000 AS unallocated_watts,
+       sum(outside_jobs_millijoules) * sum(gpus) / sum(gpu_seconds) / 1000 AS outside_jobs_watts,
+       sum(not_attributable_millijoules) * sum(gpus) / sum(gpu_seconds) / 1000 AS not_attributable_watts
+FROM jobmeter.gpu_totals
+GROUP BY period_start, cluster, model
+HAVING sum(gpu_seconds) > 0 AND sum(devices_millijoules) > 0;
+
+-- A run that crosses the date of a new rate has a row for each, with the run's own times.
+CREATE OR REPLACE VIEW jobmeter.gpu_usage AS
+SELECT run_id, cluster, "user", "group", project, queue, host, charge.model, from_at, to_at,
+       share * seconds / 3600 AS gpu_hours, share * idle_seconds / 3600 AS idle_gpu_hours, share * joules / 3.6e6 AS kwh,
+       share * coalesce(seconds / 3600 * rate.gpu_hour + joules / 3.6e6 * rate.kwh,
+                        seconds / 3600 * rate.gpu_hour, joules / 3.6e6 * rate.kwh) AS cost,
+       share * joules / 3.6e6 * rate.co2_kilograms AS co2_kilograms
+FROM jobmeter.gpu_charges charge
+LEFT JOIN rates rate ON rate.model = coalesce(charge.model, '') AND rate.since <= to_at AND rate.until > from_at,
+LATERAL (SELECT CASE WHEN since > from_at OR until <= to_at THEN jobmeter.share(from_at, to_at, since, until) ELSE 1 END) part (share)
+WHERE superseded_at IS NULL;
 
 CREATE OR REPLACE VIEW jobmeter.mail WITH (security_barrier) AS
 SELECT message_id, "user", recipients, subject, written_at, sent_at, tries, error, content IS NOT NULL AS waiting
@@ -251,6 +279,12 @@ SELECT period_start, cluster, nullif(model, '') AS model, sum(gpus)::bigint AS g
 FROM ledger_totals
 GROUP BY period_start, cluster, model
 HAVING sum(gpu_seconds) > 0;
+
+CREATE OR REPLACE VIEW jobmeter.clusters AS
+SELECT cluster FROM known_models UNION SELECT cluster FROM collectors UNION SELECT cluster FROM bridges;
+
+CREATE OR REPLACE VIEW jobmeter.consumers AS
+SELECT consumer, topic, records_behind, measured_at, moved_at FROM consumers;
 
 CREATE OR REPLACE VIEW jobmeter.bridges AS SELECT * FROM bridges;
 

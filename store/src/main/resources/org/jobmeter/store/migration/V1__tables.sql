@@ -119,6 +119,7 @@ CREATE TABLE job_events (
     PRIMARY KEY (run_id, kind, at)
 );
 CREATE INDEX ON job_events (job_id);
+CREATE INDEX ON job_events (at);
 
 -- Whose each started run is, for the ledger and the samples.
 CREATE TABLE runs (
@@ -269,6 +270,30 @@ CREATE TABLE dead_letters (
     PRIMARY KEY (topic, partition, "offset", received_at)
 );
 
+-- The GPU models in each cluster's reports, with an empty one for every cluster.
+CREATE TABLE known_models (cluster text, model text, PRIMARY KEY (cluster, model));
+
+-- The store's settings for cost and CO2, worked out for each model. A kWh is one of the boards'.
+CREATE TABLE rates (
+    model text NOT NULL,
+    since timestamptz NOT NULL,
+    until timestamptz NOT NULL,
+    gpu_hour double precision,
+    kwh double precision,
+    co2_kilograms double precision
+);
+
+CREATE TABLE consumers (
+    consumer text,
+    topic text,
+    records_behind bigint NOT NULL,
+    position bigint NOT NULL,
+    measured_at timestamptz NOT NULL,
+    -- When it was last seen to have moved, or to have nothing to do.
+    moved_at timestamptz NOT NULL,
+    PRIMARY KEY (consumer, topic)
+);
+
 CREATE TABLE mail_state (
     only_row boolean PRIMARY KEY CHECK (only_row),
     since timestamptz NOT NULL,
@@ -329,24 +354,42 @@ BEGIN
                    ('job_events', 'at', interval '90 days')
         LOOP
             EXECUTE format(
-                'SELECT %s.create_hypertable(%L, %L, chunk_time_interval => %L::interval, create_default_indexes => %L)',
-                home, hypertable.column1, hypertable.column2, hypertable.column3, hypertable.column1 = 'job_events');
+                'SELECT %s.create_hypertable(%L, %L, chunk_time_interval => %L::interval, create_default_indexes => false)',
+                home, hypertable.column1, hypertable.column2, hypertable.column3);
         END LOOP;
     END IF;
 END
 $$;
 
-CREATE FUNCTION expire_samples(before timestamptz) RETURNS void LANGUAGE plpgsql AS $$
+-- Drops the samples from before a time. Where the edition has the columnstore, it moves the closed chunks there.
+CREATE PROCEDURE tend_samples(before timestamptz) LANGUAGE plpgsql AS $$
 DECLARE
     home text := (SELECT extnamespace::regnamespace FROM pg_extension WHERE extname = 'timescaledb');
+    columnar boolean;
+    chunk text;
 BEGIN
     IF home IS NOT NULL THEN
-        EXECUTE format(
-            $drop$SELECT %s.drop_chunks('jobmeter_data.node_samples', $1) FROM timescaledb_information.hypertables
-                  WHERE hypertable_schema = 'jobmeter_data' AND hypertable_name = 'node_samples'$drop$, home)
-            USING before;
+        SELECT compression_enabled INTO columnar FROM timescaledb_information.hypertables
+        WHERE hypertable_schema = 'jobmeter_data' AND hypertable_name = 'node_samples';
     END IF;
-    -- Whole days only, so that this finds nothing where chunks were dropped.
-    DELETE FROM jobmeter_data.node_samples WHERE packed_at < date_trunc('day', before, 'UTC');
-END
-$$;
+    IF columnar IS NULL THEN
+        DELETE FROM jobmeter_data.node_samples WHERE packed_at < date_trunc('day', before, 'UTC');
+        RETURN;
+    END IF;
+    EXECUTE format('SELECT %s.drop_chunks(%L, $1)', home, 'jobmeter_data.node_samples') USING before;
+    IF current_setting('timescaledb.license') = 'timescale' THEN
+        IF NOT columnar THEN
+            ALTER TABLE jobmeter_data.node_samples SET (
+                timescaledb.compress, timescaledb.compress_segmentby = 'cluster, host',
+                timescaledb.compress_orderby = 'packed_at');
+        END IF;
+        FOR chunk IN
+            SELECT format('%I.%I', chunk_schema, chunk_name) FROM timescaledb_information.chunks
+            WHERE hypertable_schema = 'jobmeter_data' AND hypertable_name = 'node_samples'
+              AND NOT is_compressed AND range_end < now() - interval '2 hours'
+        LOOP
+            COMMIT;
+            EXECUTE format('SELECT %s.compress_chunk(%L)', home, chunk);
+        END LOOP;
+    END IF;
+END $$;

@@ -55,7 +55,11 @@ final class GpuLowUtilization implements Rule {
         Draft draft = new Draft(
                         Severity.WARNING,
                         "GPUs mostly idle",
-                        "Its %s worked %s of the time.".formatted(Units.count(used.size(), "GPU"), Units.percent(mean)))
+                        "Its %s%s worked %s of the time."
+                                .formatted(
+                                        Units.count(used.size(), "GPU"),
+                                        used.size() < run.report().getGpus().size() ? " in use" : "",
+                                        Units.percent(mean)))
                 .figure("utilization_percent", mean);
         String feed =
                 "Feed the GPU faster: larger batches, more workers for loading data, or the preparation in a job without GPUs.";

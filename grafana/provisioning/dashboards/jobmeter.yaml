@@ -1,0 +1,7 @@
+apiVersion: 1
+providers:
+  - name: jobmeter
+    folder: jobmeter
+    type: file
+    options:
+      path: /etc/grafana/jobmeter

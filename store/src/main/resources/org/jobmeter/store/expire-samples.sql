@@ -1,1 +1,0 @@
-SELECT jobmeter_data.expire_samples(?)

@@ -1,0 +1,1 @@
+SELECT DISTINCT model FROM jobmeter_data.known_models

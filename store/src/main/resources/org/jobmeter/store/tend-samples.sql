@@ -1,0 +1,1 @@
+CALL jobmeter_data.tend_samples(?)
