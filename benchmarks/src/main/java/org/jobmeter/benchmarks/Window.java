@@ -85,7 +85,7 @@ record Window(String name, Trace trace, long fromMs, long toMs, long startDelayM
                 .setIntervalMs(INTERVAL_MS)
                 .setGpus(List.of(
                         Gpu.newBuilder().setUuid("GPU-" + name).setMinor(0).build()))
-                .setReadings(List.of(new Reading(atMs, List.of(gpu), List.of(job))))
+                .setReadings(List.of(new Reading(atMs, 1, List.of(gpu), List.of(job))))
                 .build();
     }
 }

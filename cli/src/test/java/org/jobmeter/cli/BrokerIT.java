@@ -168,7 +168,7 @@ class BrokerIT {
                 "boot", right.bootedAtMs() + Duration.ofMinutes(20).toMillis(), right.uptimeMs());
         Spool spool = services.own(new Spool(directory.resolve("spool"), 1 << 20));
         Collector collector = services.own(new Collector(
-                new Node("c", "n1", null, Duration.ofSeconds(10)),
+                new Node("c", "n1", null, Duration.ofSeconds(10), Duration.ZERO),
                 wrong,
                 new Gpus("libnone.so"),
                 Jobs.ofSchedulers(new NodePaths(directory, directory, directory)),

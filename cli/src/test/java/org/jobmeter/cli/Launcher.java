@@ -75,6 +75,7 @@ final class Launcher implements AutoCloseable {
         this.directory = directory;
         launcher.add(Prerequisites.CHECKOUT.resolve("jobmeter").toString());
         environment.put("JOBMETER_HOME", home().toString());
+        environment.put("JOBMETER_COLLECT_SEND_INTERVAL", "2s");
         environment.put("TMPDIR", Files.createDirectories(temporary()).toString());
     }
 

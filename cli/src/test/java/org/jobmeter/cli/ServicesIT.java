@@ -47,6 +47,7 @@ class ServicesIT extends ProgramTestBase {
                 "scheduler=slurm",
                 "topics.partitions=3",
                 "collect.interval=1s",
+                "collect.send-interval=1s",
                 "database.url=" + database.url()));
         broker.clientProperties().forEach((key, value) -> settings.add("kafka." + key + "=" + value));
         Files.write(Files.createDirectories(jobmeter.home()).resolve("jobmeter.properties"), settings);

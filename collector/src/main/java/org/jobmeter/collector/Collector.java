@@ -27,9 +27,9 @@ public final class Collector implements AutoCloseable {
     private final NodeClock clock;
     private final Gpus gpus;
     private final Jobs jobs;
-    private final Consumer<NodeSample> samples;
+    private final Packing packing;
     private final String id = UUID.randomUUID().toString();
-    private long sequence;
+    private boolean afterEnd;
     private long readMs;
     private long nextReadMs;
     private long gpusPolledMs;
@@ -39,7 +39,7 @@ public final class Collector implements AutoCloseable {
         this.clock = clock;
         this.gpus = gpus;
         this.jobs = jobs;
-        this.samples = samples;
+        packing = new Packing(node, samples);
         gpusPolledMs = clock.nowMs();
     }
 
@@ -62,7 +62,7 @@ public final class Collector implements AutoCloseable {
         long nowMs = clock.nowMs();
         boolean youngJobDue = jobs.nextDueMs(pollMs) <= nowMs;
         if (jobs.poll(nowMs, pollMs) || nowMs >= nextReadMs || gpus.isPauseChanging()) {
-            read();
+            take(afterEnd);
         } else if (nowMs - gpusPolledMs >= (youngJobDue ? FASTEST_GPU_POLL_MS : pollMs)) {
             pollGpus(nowMs);
         }
@@ -78,19 +78,23 @@ public final class Collector implements AutoCloseable {
         return at;
     }
 
-    /** Takes a reading now, and returns its time. */
+    /** Takes a reading now, sends it, and returns its time. */
     public synchronized Instant read() {
+        return take(true);
+    }
+
+    private Instant take(boolean urgent) {
         readMs = Math.max(clock.nowMs(), readMs + 1);
         gpus.readCounters();
         jobs.pollAll(readMs);
         pollGpus(readMs);
-        Reading reading = new Reading(readMs, gpus.take(), jobs.take());
-        NodeSample sample = presence();
-        sample.setSequence(++sequence);
-        sample.setReadings(List.of(reading));
-        boolean afterEnd = reading.getJobs().stream().anyMatch(JobReading::getEnded);
+        Reading reading = new Reading(readMs, 1, gpus.take(), jobs.take());
+        afterEnd = reading.getJobs().stream().anyMatch(JobReading::getEnded);
         nextReadMs = readMs + Math.min(node.interval().toMillis(), afterEnd ? AFTER_END_MS : Long.MAX_VALUE);
-        samples.accept(sample);
+        packing.add(
+                presence(),
+                reading,
+                urgent || afterEnd || reading.getJobs().stream().anyMatch(JobReading::getStarted));
         if (gpus.follow(readMs)) {
             nextReadMs = readMs;
         }

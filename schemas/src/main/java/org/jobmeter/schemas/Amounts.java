@@ -1,6 +1,5 @@
 package org.jobmeter.schemas;
 
-import java.util.Comparator;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -17,11 +16,11 @@ public final class Amounts {
     }
 
     public static <T extends Comparable<T>> @Nullable T max(@Nullable T a, @Nullable T b) {
-        return combine(a, b, BinaryOperator.maxBy(Comparator.<T>naturalOrder()));
+        return a == null || (b != null && b.compareTo(a) > 0) ? b : a;
     }
 
     public static <T extends Comparable<T>> @Nullable T min(@Nullable T a, @Nullable T b) {
-        return combine(a, b, BinaryOperator.minBy(Comparator.<T>naturalOrder()));
+        return a == null || (b != null && b.compareTo(a) < 0) ? b : a;
     }
 
     /** Unknown if either is, or if there is nothing to divide by. */

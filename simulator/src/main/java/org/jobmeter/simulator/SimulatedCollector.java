@@ -141,7 +141,7 @@ final class SimulatedCollector {
                 DriverState.READY,
                 "590.48.01",
                 inventory,
-                List.of(new Reading(stampMs, gpus, jobs)));
+                List.of(new Reading(stampMs, 1, gpus, jobs)));
     }
 
     private GpuReading gpu(int index, Span since, List<Run.Part> parts) {

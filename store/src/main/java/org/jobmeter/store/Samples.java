@@ -1,5 +1,7 @@
 package org.jobmeter.store;
 
+import static java.util.Objects.requireNonNull;
+
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -7,6 +9,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jobmeter.schemas.DriverState;
+import org.jobmeter.schemas.Gpu;
 import org.jobmeter.schemas.GpuReading;
 import org.jobmeter.schemas.HostName;
 import org.jobmeter.schemas.NodeSample;
@@ -18,58 +22,108 @@ import org.jspecify.annotations.Nullable;
  * so a sample that is not after its host's last one is left out here.
  */
 final class Samples {
+    /** A host's row is written again after so long for each host beyond a few, up to a limit, or when it has news. */
+    private static final long REST_MS_PER_HOST = 10;
+
+    private static final int FEW_HOSTS = 50;
+    private static final long LONGEST_REST_MS = 60_000;
+
+    /** With no inventory, the row keeps the one that it has. */
     private record Heard(
             String cluster,
             String host,
             Instant heard_at,
             @Nullable Instant read_at,
-            NodeSample sample,
+            @Nullable String rack,
+            DriverState driver_state,
+            @Nullable String driver_version,
+            int interval_ms,
+            @Nullable Long clock_correction_ms,
+            long dropped_samples,
+            @Nullable List<Gpu> gpus,
             List<GpuReading> readings) {}
 
-    private final Map<String, Long> lastReadingMs = new HashMap<>();
+    private static final class Collector {
+        long lastReadingMs;
+        long writtenMs;
+
+        @Nullable
+        DriverState writtenState;
+
+        @Nullable
+        List<Gpu> writtenInventory;
+    }
+
+    private final Connection connection;
+    private final Map<String, Collector> collectors = new HashMap<>();
     private final List<NodeSample> rows = new ArrayList<>();
     private final Incidents incidents = new Incidents();
     private final Map<String, Heard> heard = new HashMap<>();
 
-    Samples(Connection connection) throws SQLException {
-        Sql.query(
-                connection,
-                "read-collectors",
-                row -> lastReadingMs.put(HostName.key(row.getString(1), row.getString(2)), row.getLong(3)));
+    Samples(Connection connection) {
+        this.connection = connection;
     }
 
-    void add(NodeSample sample, long receivedMs) {
-        String key = HostName.key(sample.getCluster(), sample.getHost());
-        List<Reading> readings = sample.getReadings();
-        if (!readings.isEmpty()) {
-            if (readings.get(0).getAtMs() <= lastReadingMs.getOrDefault(key, 0L)) {
+    void add(NodeSample sample, long receivedMs) throws SQLException {
+        String host = HostName.shortName(sample.getHost());
+        String key = sample.getCluster() + "/" + host;
+        Collector collector = collectors.get(key);
+        if (collector == null) {
+            Collector found = new Collector();
+            Sql.query(
+                    connection,
+                    "read-last-reading",
+                    row -> found.lastReadingMs = row.getLong(1),
+                    host,
+                    sample.getCluster());
+            collectors.put(key, found);
+            collector = found;
+        }
+        List<GpuReading> last = List.of();
+        if (!sample.getReadings().isEmpty()) {
+            if (sample.getReadings().get(0).getAtMs() <= collector.lastReadingMs) {
                 return;
             }
-            lastReadingMs.put(key, readings.get(readings.size() - 1).getAtMs());
+            Reading reading = sample.getReadings().get(sample.getReadings().size() - 1);
+            collector.lastReadingMs = reading.getAtMs();
+            last = reading.getGpus();
             rows.add(sample);
             incidents.add(sample);
         }
-        Long readMs = lastReadingMs.get(key);
-        heard.put(
-                key,
-                new Heard(
-                        sample.getCluster(),
-                        HostName.shortName(sample.getHost()),
-                        Instant.ofEpochMilli(receivedMs),
-                        readMs == null ? null : Instant.ofEpochMilli(readMs),
-                        sample,
-                        readings.isEmpty()
-                                ? List.of()
-                                : readings.get(readings.size() - 1).getGpus()));
+        if (collector.writtenState != sample.getDriverState()
+                || System.currentTimeMillis() - collector.writtenMs
+                        >= Math.min(LONGEST_REST_MS, REST_MS_PER_HOST * (collectors.size() - FEW_HOSTS))
+                || heard.containsKey(key)) {
+            heard.put(
+                    key,
+                    new Heard(
+                            sample.getCluster(),
+                            host,
+                            Instant.ofEpochMilli(receivedMs),
+                            collector.lastReadingMs == 0 ? null : Instant.ofEpochMilli(collector.lastReadingMs),
+                            sample.getRack(),
+                            sample.getDriverState(),
+                            sample.getDriverVersion(),
+                            sample.getIntervalMs(),
+                            sample.getClockCorrectionMs(),
+                            sample.getDroppedSamples(),
+                            sample.getGpus().equals(collector.writtenInventory) ? null : sample.getGpus(),
+                            last));
+        }
     }
 
     /** After a failure this object is of no more use, since it remembers what was not committed. */
-    void write(Connection connection) throws SQLException {
+    void write() throws SQLException {
         if (!rows.isEmpty()) {
             SampleRows.copy(connection, rows);
         }
-        heard.values().forEach(collector -> collector.sample().setReadings(List.of()));
         Batch.insert(connection, "write-collectors", heard.values());
+        heard.forEach((key, row) -> {
+            Collector collector = requireNonNull(collectors.get(key));
+            collector.writtenMs = System.currentTimeMillis();
+            collector.writtenState = row.driver_state();
+            collector.writtenInventory = row.gpus() == null ? collector.writtenInventory : row.gpus();
+        });
         incidents.write(connection);
         rows.clear();
         heard.clear();

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.CloseOptions;
@@ -49,6 +50,11 @@ public final class Store {
             Topic.GPU_LEDGER,
             Topic.DEAD_LETTERS);
     private static final Duration POLL = Duration.ofMillis(500);
+
+    /** After a smaller batch the store rests for a moment, since a transaction costs as much as many rows. */
+    private static final int FULL_BATCH = 500;
+
+    private static final Duration GATHER = Duration.ofMillis(150);
 
     private final Kafka kafka;
     private final Database database;
@@ -91,7 +97,11 @@ public final class Store {
 
             while (!untilCaughtUp
                     || ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
-                write(connection, consumer.poll(POLL), samples, topics);
+                ConsumerRecords<String, byte[]> records = consumer.poll(POLL);
+                write(connection, records, samples, topics);
+                if (records.count() < FULL_BATCH) {
+                    LockSupport.parkNanos(GATHER.toNanos());
+                }
             }
         } catch (SQLException e) {
             throw database.failure("cannot write to", e);
@@ -128,8 +138,10 @@ public final class Store {
             return;
         }
         Batch batch = new Batch(false);
-        records.forEach(record -> add(record, batch, samples));
-        samples.write(connection);
+        for (ConsumerRecord<String, byte[]> record : records) {
+            add(record, batch, samples);
+        }
+        samples.write();
         batch.write(connection);
         List<Offset> offsets = new ArrayList<>();
         records.nextOffsets()
@@ -142,7 +154,7 @@ public final class Store {
         Count.RECORDS_STORED.add(records.count());
     }
 
-    private void add(ConsumerRecord<String, byte[]> record, Batch batch, Samples samples) {
+    private void add(ConsumerRecord<String, byte[]> record, Batch batch, Samples samples) throws SQLException {
         Topic topic = Topic.named(record.topic());
         byte[] value = record.value();
         try {

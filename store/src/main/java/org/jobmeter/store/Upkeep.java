@@ -72,6 +72,14 @@ public record Upkeep(Kafka kafka, Database database, Duration sampleRetention, P
         try (Connection connection = database.connect()) {
             writeRates(connection);
             connection.commit();
+        } catch (SQLException e) {
+            throw database.failure("cannot write to", e);
+        }
+        measureLag();
+    }
+
+    public void measureLag() {
+        try (Connection connection = database.connect()) {
             Batch.insert(connection, "write-consumers", positions(connection));
             connection.commit();
         } catch (SQLException e) {

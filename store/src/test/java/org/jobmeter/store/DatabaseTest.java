@@ -166,9 +166,10 @@ class DatabaseTest {
                 .setReadings(List.of(
                         new Reading(
                                 at.toEpochMilli(),
+                                1,
                                 List.of(GpuReading.newBuilder().setGpu(0).build()),
                                 List.of()),
-                        new Reading(at.toEpochMilli() + 1500, List.of(gpu), jobs)))
+                        new Reading(at.toEpochMilli() + 1500, 1, List.of(gpu), jobs)))
                 .build();
     }
 
@@ -181,8 +182,10 @@ class DatabaseTest {
     private void write(NodeSample... samples) throws SQLException {
         try (Connection connection = test.database().connect()) {
             Samples writer = new Samples(connection);
-            Stream.of(samples).forEach(sample -> writer.add(sample, T0.toEpochMilli()));
-            writer.write(connection);
+            for (NodeSample sample : samples) {
+                writer.add(sample, T0.toEpochMilli());
+            }
+            writer.write();
             connection.commit();
         }
     }

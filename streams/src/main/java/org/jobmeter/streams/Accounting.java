@@ -115,6 +115,13 @@ public final class Accounting {
         Map<String, Object> defaults = new HashMap<>(defaults(stateDirectory));
         defaults.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
         defaults.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG), instance);
+        if (!rules.replay()) {
+            // Fewer and larger requests and transactions, for a part of a second at each of a report's three stages.
+            defaults.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 200);
+            defaults.put(ProducerConfig.LINGER_MS_CONFIG, 100);
+            defaults.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.FETCH_MIN_BYTES_CONFIG), 256 << 10);
+            defaults.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG), 100);
+        }
         BlockingQueue<Throwable> faults = new LinkedBlockingQueue<>();
         Topology topology =
                 topology(rules, rules.replay() ? Stores::inMemoryKeyValueStore : Stores::persistentKeyValueStore);

@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.jobmeter.schemas.Census;
@@ -31,6 +32,7 @@ import org.jobmeter.schemas.state.Intake;
 import org.jobmeter.schemas.state.Mark;
 import org.jobmeter.schemas.state.Meter;
 import org.jobmeter.schemas.state.Waiting;
+import org.jobmeter.streams.host.Condensing;
 import org.jobmeter.streams.host.Holds;
 import org.jobmeter.streams.host.HostAccount;
 import org.jobmeter.streams.host.Moment;
@@ -94,7 +96,10 @@ final class HostBook {
                 && sample.getReadings().get(0).getAtMs() > intake.getLastReadingMs()
                 && lastMs >= rules.horizonMs(progress.ofKey(host));
         if (fresh) {
-            waiting.put(Table.key(host, lastMs), new Waiting(nowMs, ByteBuffer.wrap(encoded)));
+            boolean condensed = !rules.replay() && Condensing.apply(sample, intake.getLastReadingMs());
+            waiting.put(
+                    Table.key(host, lastMs),
+                    new Waiting(nowMs, ByteBuffer.wrap(condensed ? Wire.SAMPLES.encode(sample) : encoded)));
             intake = new Intake(
                     sample.getHost(), lastMs, sample.getCollectorId(), sample.getSequence(), intake.getDropped());
         } else {
@@ -122,7 +127,7 @@ final class HostBook {
     }
 
     /** Ends the holds of the runs that a census misses. Call it before the progress that brings it is recorded. */
-    void reconcile(String cluster, Census census, long censusMs) {
+    void reconcile(String cluster, Census census, long censusMs, Consumer<String> changedHosts) {
         Predicate<String> missing = Censuses.missingFrom(census);
         for (String key :
                 holds.keys(cluster + "/", (key, hold) -> missing.test(key.substring(key.lastIndexOf('\0') + 1)))) {
@@ -130,6 +135,7 @@ final class HostBook {
             if (Holds.endByCensus(hold, censusMs, floorMs(Table.firstPart(key)))) {
                 holds.put(key, hold);
                 tellIfOverdue(hold);
+                changedHosts.accept(Table.firstPart(key));
             }
         }
     }
@@ -138,6 +144,12 @@ final class HostBook {
     private long floorMs(String host) {
         HostState state = hosts.get(host);
         return Math.max(progress.ofKey(host), state == null ? 0 : state.getCursorMs());
+    }
+
+    List<String> hostsWithHolds() {
+        return holds.keys("", (key, hold) -> true).stream()
+                .map(Table::firstPart)
+                .toList();
     }
 
     Set<String> hostsWaiting() {
@@ -159,7 +171,7 @@ final class HostBook {
         long progressMs = inputEnded ? Long.MAX_VALUE : progress.ofKey(host);
         Batch batch = batch(host, state, progressMs, Long.MAX_VALUE);
         if (batch.readings().isEmpty()) {
-            return new Advance(false, null);
+            return new Advance(false, null, true);
         }
         long beforeMs = state.getCursorMs();
         long reachMs = batch.keysByLastMs().lastKey() + HostAccount.REACH_MS;
@@ -185,7 +197,8 @@ final class HostBook {
                 .findFirst();
         return new Advance(
                 batch.more() && state.getCursorMs() > beforeMs && nextMs.orElse(0L) <= progressMs,
-                nextMs.orElse(batch.more() ? Long.valueOf(state.getCursorMs()) : null));
+                nextMs.orElse(batch.more() ? Long.valueOf(state.getCursorMs()) : null),
+                account.isAtAnEdge());
     }
 
     /**
@@ -193,8 +206,9 @@ final class HostBook {
      *
      * @param again another batch can be tried at once
      * @param waitingFromMs the time of its first waiting reading; null if it has none
+     * @param atAnEdge a run may be starting or ending there, so that somebody waits for its next reading
      */
-    record Advance(boolean again, @Nullable Long waitingFromMs) {}
+    record Advance(boolean again, @Nullable Long waitingFromMs, boolean atAnEdge) {}
 
     /** Stops waiting for a batch of the samples that came before the time. Returns whether there may be more. */
     boolean abandon(String host, long waitingSinceMs) {

@@ -3,6 +3,7 @@ package org.jobmeter.streams;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.NavigableMap;
 import java.util.Set;
@@ -34,12 +35,16 @@ final class HostStage extends Stage implements HostBook.Output {
 
     private static final Duration BETWEEN_SLICES = Duration.ofMillis(20);
     private static final Duration SWEEP = Duration.ofHours(1);
+    private static final long GATHER_MS = Duration.ofMinutes(1).toMillis();
 
     private final Rules rules;
     private Progress progress;
     private HostBook book;
     /** For each host with waiting samples, the progress that the first of them needs. */
     private final NavigableMap<String, Long> waitingFromMs = new TreeMap<>();
+
+    /** Hosts at which a run starts or ends. The others are charged a minute at a time, which spares their state. */
+    private final Set<String> atAnEdge = new HashSet<>();
 
     private final Set<String> ready = new LinkedHashSet<>();
     private long abandonBeforeMs;
@@ -64,6 +69,7 @@ final class HostStage extends Stage implements HostBook.Output {
         ready.clear();
         nextSlice = null;
         book.hostsWaiting().forEach(host -> waitingFromMs.put(host, 0L));
+        atAnEdge.addAll(book.hostsWithHolds());
         if (!rules.replay()) {
             context.schedule(SWEEP, PunctuationType.WALL_CLOCK_TIME, this::sweep);
         }
@@ -81,6 +87,7 @@ final class HostStage extends Stage implements HostBook.Output {
             SpecificRecord update = Table.WIRE.decode(record.value());
             if (update instanceof HoldNotice notice) {
                 book.note(record.key(), notice);
+                atAnEdge.add(record.key());
             } else {
                 takeProgress((BridgeProgress) update);
             }
@@ -97,8 +104,11 @@ final class HostStage extends Stage implements HostBook.Output {
             }
             if (!sample.getReadings().isEmpty()
                     && book.take(host, sample, record.value(), context().currentSystemTimeMs())
-                    && waitingFromMs.merge(host, sample.getReadings().get(0).getAtMs(), Math::min)
-                            <= progress.ofKey(host)) {
+                    && isDue(
+                            host,
+                            waitingFromMs.merge(
+                                    host, sample.getReadings().get(0).getAtMs(), Math::min),
+                            progress.ofKey(host))) {
                 ready.add(host);
             }
         } catch (Failure unusable) {
@@ -110,14 +120,18 @@ final class HostStage extends Stage implements HostBook.Output {
         String cluster = news.getCluster();
         long throughMs = news.getThrough().toEpochMilli();
         if (news.getCensus() != null && throughMs >= progress.of(cluster)) {
-            book.reconcile(cluster, news.getCensus(), throughMs);
+            book.reconcile(cluster, news.getCensus(), throughMs, atAnEdge::add);
         }
         progress.advance(news);
         waitingFromMs.subMap(cluster + "/", cluster + (char) ('/' + 1)).forEach((host, fromMs) -> {
-            if (fromMs <= throughMs) {
+            if (isDue(host, fromMs, throughMs)) {
                 ready.add(host);
             }
         });
+    }
+
+    private boolean isDue(String host, long fromMs, long progressMs) {
+        return fromMs + (atAnEdge.contains(host) ? 0 : GATHER_MS) <= progressMs;
     }
 
     private void work() {
@@ -128,6 +142,11 @@ final class HostStage extends Stage implements HostBook.Output {
             ready.remove(host);
             HostBook.Advance advance = book.advance(host, inputEnded);
             waitingFromMs.compute(host, (unused, before) -> advance.waitingFromMs());
+            if (advance.atAnEdge()) {
+                atAnEdge.add(host);
+            } else {
+                atAnEdge.remove(host);
+            }
             if (advance.again() || (abandonBeforeMs > 0 && book.abandon(host, abandonBeforeMs))) {
                 ready.add(host);
             }

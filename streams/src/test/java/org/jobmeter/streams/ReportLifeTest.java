@@ -159,19 +159,26 @@ class ReportLifeTest {
     }
 
     @Test
-void oneClustersStalledBridgeDoesNotHoldUpAnotherWithTheSameHostAndJob() {
-List<SpecificRecord> records = new ArrayList<>();
-for (String name : List.of("stalled", "well")) {
-Cluster each = new Cluster(name, seconds(0, 200), 1);
-each.run("1", seconds(10, 110)).on(each.host("n1", 1), exclusive(0, steady(1)));
-Pipeline.prompt(each).stream().filter(record -> name.equals("well") || record instanceof NodeSample).forEach(records::add);
-}
+    void oneClustersStalledBridgeDoesNotHoldUpAnotherWithTheSameHostAndJob() {
+        List<SpecificRecord> records = new ArrayList<>();
+        for (String name : List.of("stalled", "well")) {
+            Cluster each = new Cluster(name, seconds(0, 200), 1);
+            each.run("1", seconds(10, 110)).on(each.host("n1", 1), exclusive(0, steady(1)));
+            Pipeline.prompt(each).stream()
+                    .filter(record -> name.equals("well") || record instanceof NodeSample)
+                    .forEach(records::add);
+        }
 
-assertThat(pipeline.send(records).revisions).extracting(JobReport::getCluster, JobReport::getComplete, report -> Math.round(report.getGpuEnergyJoules())).containsExactly(tuple("well", true, 70_000L));
-}
+        assertThat(pipeline.send(records).revisions)
+                .extracting(
+                        JobReport::getCluster,
+                        JobReport::getComplete,
+                        report -> Math.round(report.getGpuEnergyJoules()))
+                .containsExactly(tuple("well", true, 70_000L));
+    }
 
-@Test
-void aFinishIsEnoughIfItComesInTime() {
+    @Test
+    void aFinishIsEnoughIfItComesInTime() {
         run.withoutStartEvent();
 
         assertThat(Pipeline.of(new Delivery(cluster, Duration.ofMinutes(5)).prompt())

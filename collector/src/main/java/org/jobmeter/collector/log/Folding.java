@@ -142,7 +142,7 @@ final class Folding {
         if (polledMs > readMs) {
             List<GpuReading> gpus = new ArrayList<>();
             tracks.values().forEach(track -> gpus.add(track.take(gpus.size())));
-            readings.add(new Reading(polledMs, gpus, List.of()));
+            readings.add(new Reading(polledMs, 1, gpus, List.of()));
             readMs = polledMs;
         }
         if (readings.size() == READINGS_PER_SAMPLE) {

@@ -45,7 +45,7 @@ class DriverLifeTest {
         Files.writeString(job.resolve("cgroup.procs"), "1\n");
         List<NodeSample> samples = new ArrayList<>();
         try (Collector collector = new Collector(
-                new Node("c", "n1", null, Duration.ofSeconds(10)),
+                new Node("c", "n1", null, Duration.ofSeconds(10), Duration.ZERO),
                 NodeClock.ofThisMachine(),
                 driver.open(),
                 Jobs.ofSchedulers(new NodePaths(directory, directory, directory)),

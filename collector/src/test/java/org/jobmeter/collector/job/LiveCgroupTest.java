@@ -63,7 +63,7 @@ class LiveCgroupTest {
         List<JobReading> edges = new CopyOnWriteArrayList<>();
         Jobs jobs = Jobs.ofSchedulers(new NodePaths(root, Path.of("/proc"), root));
         // With readings an hour apart, only an edge can bring one.
-        Node node = new Node("c", "n1", null, Duration.ofHours(1));
+        Node node = new Node("c", "n1", null, Duration.ofHours(1), Duration.ZERO);
         try (Collector collector = new Collector(
                 node,
                 NodeClock.ofThisMachine(),

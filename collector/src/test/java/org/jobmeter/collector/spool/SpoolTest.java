@@ -32,7 +32,7 @@ class SpoolTest {
                 .setCollectorId("a")
                 .setSequence(sequence)
                 .setIntervalMs(10_000)
-                .setReadings(List.of(new Reading(sequence * 10_000, List.of(), List.of(job))))
+                .setReadings(List.of(new Reading(sequence * 10_000, 1, List.of(), List.of(job))))
                 .build();
     }
 

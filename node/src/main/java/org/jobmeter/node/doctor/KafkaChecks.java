@@ -41,7 +41,9 @@ public record KafkaChecks(Settings settings) {
     /** The broker stamps each sample as it arrives, so the next one from any node tells its time. */
     private Check clock(Kafka kafka, List<TopicPartition> partitions) {
         long untilMs = System.currentTimeMillis()
-                + settings.duration(Setting.COLLECT_INTERVAL).toMillis()
+                + Math.max(
+                        settings.duration(Setting.COLLECT_INTERVAL).toMillis(),
+                        settings.duration(Setting.COLLECT_SEND_INTERVAL).toMillis())
                 + 2_000;
         try (Admin admin = kafka.admin()) {
             long newestMs = newestMs(admin, partitions);

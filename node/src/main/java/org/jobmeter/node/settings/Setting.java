@@ -16,6 +16,7 @@ public enum Setting {
     DATABASE_PASSWORD("database.password", null),
     TOPICS_PARTITIONS("topics.partitions", "12"),
     COLLECT_INTERVAL("collect.interval", "10s"),
+    COLLECT_SEND_INTERVAL("collect.send-interval", "10s"),
     COLLECT_SPOOL_MEGABYTES("collect.spool-megabytes", "256"),
     COLLECT_SLURMD_SPOOL("collect.slurmd-spool", "/var/spool/slurmd"),
     COLLECT_CGROUPS("collect.cgroups", "/sys/fs/cgroup"),

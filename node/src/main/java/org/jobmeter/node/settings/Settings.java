@@ -241,6 +241,11 @@ public final class Settings {
     }
 
     public Node node() {
-        return new Node(name(Setting.CLUSTER), host(), optional(Setting.RACK), duration(Setting.COLLECT_INTERVAL));
+        return new Node(
+                name(Setting.CLUSTER),
+                host(),
+                optional(Setting.RACK),
+                duration(Setting.COLLECT_INTERVAL),
+                duration(Setting.COLLECT_SEND_INTERVAL));
     }
 }

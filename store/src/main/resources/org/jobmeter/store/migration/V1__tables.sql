@@ -235,7 +235,7 @@ CREATE TABLE collectors (
     interval_ms integer NOT NULL,
     clock_correction_ms bigint,
     dropped_samples bigint NOT NULL,
-    gpus jsonb NOT NULL,
+    gpus jsonb,
     -- The GPUs' part of the last reading.
     readings jsonb NOT NULL,
     PRIMARY KEY (cluster, host)
@@ -337,6 +337,25 @@ CREATE TABLE offsets (
     next_offset bigint NOT NULL,
     PRIMARY KEY (topic_id, partition)
 );
+
+-- Rows that are written often are compressed by the cheaper method, where the server has it, and kept whole.
+DO $$
+DECLARE
+    wide record;
+BEGIN
+    FOR wide IN
+        SELECT attrelid::regclass AS owner, attname FROM pg_attribute
+        WHERE attrelid = ANY (ARRAY['node_samples', 'collectors', 'live_runs', 'report_revisions']::regclass[])
+          AND attnum > 0 AND attstorage = 'x'
+    LOOP
+        IF wide.owner <> 'report_revisions'::regclass THEN
+            EXECUTE format('ALTER TABLE %s ALTER %I SET STORAGE MAIN', wide.owner, wide.attname);
+        END IF;
+        IF EXISTS (SELECT FROM pg_settings WHERE name = 'default_toast_compression' AND 'lz4' = ANY (enumvals)) THEN
+            EXECUTE format('ALTER TABLE %s ALTER %I SET COMPRESSION lz4', wide.owner, wide.attname);
+        END IF;
+    END LOOP;
+END $$;
 
 -- Hypertables where the server has loaded TimescaleDB, which defines this setting. Plain tables otherwise.
 DO $$

@@ -38,6 +38,9 @@ public final class HostAccount {
     private static final long LEDGER_EVERY_MS = Duration.ofMinutes(5).toMillis();
     private static final long TOTALS_EVERY_MS = Duration.ofMinutes(1).toMillis();
 
+    private static final long EVERY_READING_MS = Duration.ofSeconds(15).toMillis();
+    private static final long YOUNG_MS = Duration.ofMinutes(10).toMillis();
+
     private final HostState host;
     private final List<Hold> holds;
     private final GpuRules rules;
@@ -89,6 +92,20 @@ public final class HostAccount {
         return toTell.values();
     }
 
+    /** Whether an open hold has an end, or has only just begun. */
+    public boolean isAtAnEdge() {
+        return holds.stream()
+                .anyMatch(hold -> hold.getEnd() != null || host.getCursorMs() - Holds.fromMs(hold) < EVERY_READING_MS);
+    }
+
+    /** The younger a run is, the more its live report changes. */
+    private boolean isNews(Hold hold, Interval interval) {
+        long ageMs = interval.toMs() - Holds.fromMs(hold);
+        return hold.getEnd() != null
+                || ageMs < EVERY_READING_MS
+                || crosses(interval, ageMs < YOUNG_MS ? TOTALS_EVERY_MS : LEDGER_EVERY_MS);
+    }
+
     /** Publishes the open periods if a hold has closed or some minutes have passed. */
     public void publishLedgerIfDue() {
         if (ledgerDue) {
@@ -118,11 +135,7 @@ public final class HostAccount {
         host.setBootId(moment.sample().getBootId());
 
         touched.forEach(hold -> hold.setClosed(Holds.toMs(hold) <= moment.atMs()));
-        touched.stream()
-                .filter(hold -> hold.getClosed()
-                        || moment.atMs() - Holds.fromMs(hold) < TOTALS_EVERY_MS
-                        || crosses(interval, TOTALS_EVERY_MS))
-                .forEach(hold -> toTell.put(hold.getRunId(), hold));
+        touched.stream().filter(hold -> isNews(hold, interval)).forEach(hold -> toTell.put(hold.getRunId(), hold));
         ledgerDue |= holds.removeIf(Hold::getClosed) || crosses(interval, LEDGER_EVERY_MS);
     }
 
@@ -141,8 +154,10 @@ public final class HostAccount {
         }
     }
 
-    private static boolean crosses(Interval interval, long everyMs) {
-        return interval.fromMs() / everyMs != interval.toMs() / everyMs;
+    /** Each host has its own phase, so that a cluster's totals do not all come at once. */
+    private boolean crosses(Interval interval, long everyMs) {
+        long phaseMs = Math.floorMod(host.getHost().hashCode() * 7919L, everyMs);
+        return (interval.fromMs() + phaseMs) / everyMs != (interval.toMs() + phaseMs) / everyMs;
     }
 
     private void chargeGpus(Interval interval, List<Hold> current) {

@@ -1,5 +1,7 @@
 package org.jobmeter.streams.host;
 
+import org.jobmeter.schemas.NodeSample;
+
 /**
  * The time from one reading to the next.
  *
@@ -18,6 +20,10 @@ record Interval(long fromMs, Moment end, boolean rebooted, boolean blind) {
 
     /** Samples are missing, so the gauges at the end do not speak for the whole of it. */
     boolean isGap() {
-        return rebooted || ms() > (long) GAP_INTERVALS * end.sample().getIntervalMs();
+        return rebooted || isGap(ms() / Math.max(1, end.reading().getMerged()), end.sample());
+    }
+
+    static boolean isGap(long ms, NodeSample sample) {
+        return ms > (long) GAP_INTERVALS * sample.getIntervalMs();
     }
 }

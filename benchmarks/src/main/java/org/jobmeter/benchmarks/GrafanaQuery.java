@@ -1,4 +1,4 @@
-package org.jobmeter.store;
+package org.jobmeter.benchmarks;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
@@ -14,7 +14,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jobmeter.schemas.Json;
-import org.jobmeter.schemas.Prerequisites;
 
 /**
  * A statement in the folder grafana, and what Grafana makes of it before it reaches PostgreSQL.
@@ -24,7 +23,7 @@ import org.jobmeter.schemas.Prerequisites;
  * @param owner the panel, variable, annotation or rule
  */
 public record GrafanaQuery(String name, String kind, String sql, Duration range, JsonNode owner) {
-    private static final Path FOLDER = Prerequisites.CHECKOUT.resolve("grafana");
+    private static final Path FOLDER = Path.of(System.getProperty("checkout"), "grafana");
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+):sqlstring}");
 
     /** As in Grafana's macro engine, the arguments end at the first closing bracket. */

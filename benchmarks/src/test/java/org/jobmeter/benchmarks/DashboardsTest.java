@@ -1,4 +1,4 @@
-package org.jobmeter.cli;
+package org.jobmeter.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -29,7 +29,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jobmeter.cli.service.EmbeddedKafka;
+import org.jobmeter.cli.service.Site;
 import org.jobmeter.node.Services;
+import org.jobmeter.node.settings.Settings;
 import org.jobmeter.schemas.Kafka;
 import org.jobmeter.schemas.KafkaPublisher;
 import org.jobmeter.schemas.Prerequisites;
@@ -41,7 +43,6 @@ import org.jobmeter.simulator.Host;
 import org.jobmeter.simulator.Load;
 import org.jobmeter.simulator.Run;
 import org.jobmeter.simulator.Span;
-import org.jobmeter.store.GrafanaQuery;
 import org.jobmeter.store.Prices;
 import org.jobmeter.store.Store;
 import org.jobmeter.store.TestDatabase;
@@ -54,7 +55,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Every statement of the dashboards and alert rules, as the read-only role, on a simulated cluster with some of every trouble. */
 @org.junit.jupiter.api.Tag("database")
-class DashboardsIT {
+class DashboardsTest {
     private static final Set<Integer> NUMBERS =
             Set.of(Types.DOUBLE, Types.REAL, Types.NUMERIC, Types.BIGINT, Types.INTEGER);
     private static final String READER = "SET ROLE jobmeter_reader; SET default_transaction_read_only = on";
@@ -75,7 +76,7 @@ class DashboardsIT {
         long nowMs = System.currentTimeMillis();
         Span span = new Span(nowMs - 5 * 3_600_000, nowMs - 20_000);
         Cluster cluster = Habit.cluster("c", span, 5, 1, 1);
-        Span lately = new Span(nowMs - 1_800_000, Long.MAX_VALUE / 2);
+        Span lately = new Span(nowMs - 1_800_000, nowMs + 7_200_000);
         Host host =
                 cluster.host("node8", 3).inRack("rack2").overheating(1, lately).memoryFault(1, nowMs - 600_000);
         RUNS.put(
@@ -97,7 +98,13 @@ class DashboardsIT {
             Path state = services.temporaryDirectory();
             kafka.prepareTopics(1);
             services.start(
-                    "account", () -> Accounting.run(kafka, Simulated.SITE.rules(false), state, "test", () -> {}));
+                    "account",
+                    () -> Accounting.run(
+                            kafka,
+                            new Site(new Settings(Map.of(), Map.of("HOME", state.toString()), null)).rules(false),
+                            state,
+                            "test",
+                            () -> {}));
             services.start("store", () -> new Store(kafka, database.asWriter()).run(() -> {}));
             KafkaPublisher publisher = services.own(KafkaPublisher.to(kafka, Topic.JOB_EVENTS));
             publisher.publish(new Delivery(cluster, Duration.ofSeconds(5))
@@ -105,10 +112,10 @@ class DashboardsIT {
                             .filter(record -> Delivery.timeMs(record) <= nowMs)
                             .toList());
             publisher.send(List.of(new ProducerRecord<>(Topic.NODE_SAMPLES.topicName(), "c/n1", new byte[1])));
-            await().atMost(Launcher.PATIENCE).until(() -> database.rows(
+            await().atMost(Duration.ofMinutes(2)).until(() -> database.rows(
                             "SELECT (SELECT count(*) FROM jobmeter.job_reports) || '/' || count(*) FROM jobmeter.dead_letters")
                     .equals(List.of(cluster.runs().size() - 2 + "/1")));
-            await().atMost(Launcher.PATIENCE).until(() -> !database.rows(
+            await().atMost(Duration.ofMinutes(2)).until(() -> !database.rows(
                             "SELECT FROM jobmeter.live_jobs WHERE run_seconds > 1700 AND findings <> '[]'")
                     .isEmpty());
             new Upkeep(
@@ -184,7 +191,7 @@ class DashboardsIT {
     }
 
     @ParameterizedTest
-    @MethodSource("org.jobmeter.store.GrafanaQuery#all")
+    @MethodSource("org.jobmeter.benchmarks.GrafanaQuery#all")
     void itGivesWhatItsPanelNeeds(GrafanaQuery query) throws SQLException {
         for (String run : query.sql().contains("${run") ? RUNS.keySet() : Set.of("live")) {
             Result result = run(database, query, chosen(run));
@@ -268,7 +275,7 @@ class DashboardsIT {
     }
 
     @ParameterizedTest
-    @MethodSource("org.jobmeter.store.GrafanaQuery#all")
+    @MethodSource("org.jobmeter.benchmarks.GrafanaQuery#all")
     void aHostileVariableMatchesNothingAndAnEmptyDatabaseIsNoError(GrafanaQuery query) throws SQLException {
         List<String> hostile = List.of("x\\') OR true; SELECT 1/0 -- \"");
         assertThat(query.sql().replaceAll("\\$\\{\\w+:sqlstring}|\\$__\\w+|\\$'", ""))
