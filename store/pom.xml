@@ -60,6 +60,19 @@
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
+    <!-- For peer authentication: the driver cannot use a Unix socket by itself. -->
+    <dependency>
+      <groupId>com.kohlschutter.junixsocket</groupId>
+      <artifactId>junixsocket-common</artifactId>
+      <version>2.10.1</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.kohlschutter.junixsocket</groupId>
+      <artifactId>junixsocket-native-common</artifactId>
+      <version>2.10.1</version>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>

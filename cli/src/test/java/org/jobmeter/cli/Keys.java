@@ -1,5 +1,7 @@
 package org.jobmeter.cli;
 
+import java.util.Base64;
+import org.jobmeter.schemas.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 
@@ -27,6 +29,17 @@ record Keys(Path store) {
                 PASSWORD);
         return new Keys(store);
     }
+
+/** As PostgreSQL wants them. Returns the certificate's file. */
+Path writePem(Path directory) throws IOException, java.security.GeneralSecurityException {
+java.security.KeyStore keys = java.security.KeyStore.getInstance(store.toFile(), PASSWORD.toCharArray());
+PrivateFiles.write(directory.resolve("server.key"), pem("PRIVATE KEY", keys.getKey("server", PASSWORD.toCharArray()).getEncoded()));
+return PrivateFiles.write(directory.resolve("server.crt"), pem("CERTIFICATE", keys.getCertificate("server").getEncoded()));
+}
+
+private static String pem(String kind, byte[] bytes) {
+return "-----BEGIN " + kind + "-----\n" + Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(bytes) + "\n-----END " + kind + "-----\n";
+}
 
     String javaOptions() {
         return "-Djavax.net.ssl.trustStore=" + store + " -Djavax.net.ssl.trustStorePassword=" + PASSWORD;

@@ -6,6 +6,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.apache.commons.io.IOUtils;
 import org.jobmeter.schemas.Failure;
 import org.jobmeter.schemas.JobEvent;
 import org.jobmeter.schemas.TextFiles;
@@ -31,7 +32,8 @@ public interface SavedFile {
     /** The start of a file, by which its kind is told. */
     static String head(Path file) {
         try (BufferedReader text = TextFiles.open(file)) {
-            return text.lines().limit(2000).collect(Collectors.joining("\n"));
+            char[] head = new char[1 << 20];
+            return new String(head, 0, IOUtils.read(text, head)).lines().collect(Collectors.joining("\n"));
         } catch (IOException | UncheckedIOException e) {
             throw Failure.of("cannot read " + file, e);
         }

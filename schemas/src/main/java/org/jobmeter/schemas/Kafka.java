@@ -7,7 +7,6 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.Stream;
@@ -22,8 +21,10 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.types.Password;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.security.JaasContext;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
@@ -35,6 +36,15 @@ public final class Kafka {
 
     public Kafka(Map<String, String> properties) {
         this.properties = Map.copyOf(properties);
+        String login = properties.get("sasl.jaas.config");
+        if (login != null) {
+            try {
+                JaasContext.loadClientContext(Map.of("sasl.jaas.config", new Password(login)));
+            } catch (IllegalArgumentException | KafkaException e) { // Its message can quote the password.
+                throw new Failure(
+                        "kafka.sasl.jaas.config is not like: MODULE required username=\"NAME\" password=\"SECRET\";");
+            }
+        }
     }
 
     public Map<String, Object> configuration(Map<String, Object> defaults) {
@@ -86,10 +96,10 @@ public final class Kafka {
     public void prepareTopics(int partitions) {
         try (Admin admin = admin()) {
             Set<String> existing = admin.listTopics().names().get();
+            short replicas = replicas(admin);
             List<NewTopic> missing = Stream.of(Topic.values())
                     .filter(topic -> !existing.contains(topic.topicName()))
-                    .map(topic -> new NewTopic(topic.topicName(), Optional.of(partitions), Optional.empty())
-                            .configs(topic.config()))
+                    .map(topic -> new NewTopic(topic.topicName(), partitions, replicas).configs(topic.config(replicas)))
                     .toList();
             admin.createTopics(missing).all().get();
             checkPartitions(admin, existing, partitions);
@@ -106,6 +116,26 @@ public final class Kafka {
             throw failure("cannot prepare the topics", e);
         }
         publishSchemas();
+    }
+
+    /** Kafka's own default is one, however many brokers there are. */
+    private short replicas(Admin admin) throws ExecutionException, InterruptedException {
+        String wanted = properties.get("replication.factor");
+        if (wanted != null && !wanted.matches("[1-9]")) {
+            throw new Failure("kafka.replication.factor is '" + wanted + "', but must be from 1 to 9");
+        }
+        return wanted != null
+                ? Short.parseShort(wanted)
+                : (short) Math.min(3, admin.describeCluster().nodes().get().size());
+    }
+
+    /** Of the samples' topic, with which the others were made. */
+    public int replicas() {
+        return description(Topic.NODE_SAMPLES).partitions().get(0).replicas().size();
+    }
+
+    private TopicDescription description(Topic topic) {
+        return requireNonNull(describe(List.of(topic)).get(topic.topicName()));
     }
 
     /**
@@ -129,7 +159,7 @@ public final class Kafka {
     }
 
     public List<TopicPartition> partitions(Topic topic) {
-        return requireNonNull(describe(List.of(topic)).get(topic.topicName())).partitions().stream()
+        return description(topic).partitions().stream()
                 .map(part -> new TopicPartition(topic.topicName(), part.partition()))
                 .toList();
     }

@@ -4,8 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
+import java.util.Set;
 import org.apache.avro.Schema;
 import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
@@ -17,16 +18,42 @@ public final class Plausibility {
 
     private static final float MAX_PERCENT = 100.001f;
     private static final float MAX_WATTS = 100_000;
+    private static final float MAX_TRAFFIC = 0x1p50f;
+    private static final float MAX_CELSIUS = 1000;
+
+    /** Far above any real count of bytes, microseconds or millijoules, and low enough that sums do not overflow. */
+    private static final long MAX_AMOUNT = 1L << 58;
+
+    /** Of seconds or joules, which are turned into smaller units. */
+    private static final double MAX_DOUBLE = 1e14;
+
+    private static final int LONGEST_NAME = 255;
+    private static final int LONGEST_TEXT = 1 << 16;
+    private static final Set<String> FREE_TEXTS =
+            Set.of("job_name", "reason", "requirement", "effective_requirement", "gpu_requirement", "mail_to");
+    private static final Set<String> SIGNED = Set.of("exit_code");
 
     private Plausibility() {}
 
-    /** A sample from the value of a record that the broker took at the given time. */
-    public static NodeSample sample(byte @Nullable [] value, long receivedMs) {
+    /** A sample from a record that the broker took at the given time. */
+    public static NodeSample sample(@Nullable String key, byte @Nullable [] value, long receivedMs) {
         NodeSample sample = Wire.published().decode(value, NodeSample.class);
         requireName(sample.getCluster(), "cluster");
         requireName(sample.getHost(), "host");
+        if (!HostName.key(sample.getCluster(), sample.getHost()).equals(key)) {
+            throw new Failure("its key is not " + HostName.key(sample.getCluster(), sample.getHost()));
+        }
         require(sample.getIntervalMs() > 0, "the interval is not positive");
+        requireSane(sample.getGpus(), "gpus");
+        require(
+                sample.getGpus().stream().map(Gpu::getUuid).distinct().count()
+                        == sample.getGpus().size(),
+                "two GPUs have one UUID");
+        requireSane(
+                Arrays.asList(sample.getCollectorId(), sample.getBootId(), sample.getRack(), sample.getDriverVersion()),
+                "a label");
         for (Gpu gpu : sample.getGpus()) {
+            requireName(gpu.getUuid(), "UUID");
             require(
                     gpu.getMigInstances().stream()
                             .allMatch(mig -> mig.getSlices() > 0
@@ -39,7 +66,8 @@ public final class Plausibility {
             requirePast(reading.getAtMs(), receivedMs);
             previousMs = reading.getAtMs();
             reading.getGpus().forEach(gpu -> check(gpu, sample.getGpus().size()));
-            reading.getJobs().forEach(Plausibility::requireAmounts);
+            require(reading.getAtMs() - sample.getReadings().get(0).getAtMs() < Integer.MAX_VALUE, "it spans weeks");
+            reading.getJobs().forEach(Plausibility::check);
         }
         return sample;
     }
@@ -62,6 +90,10 @@ public final class Plausibility {
     }
 
     private static void check(JobEvent event, long receivedMs) {
+        forgetTheImpossible(event.getJob().getRequest());
+if (event.getOutcome() != null) { forgetTheImpossible(event.getOutcome().getTotals()); }
+requireSane(event, "event");
+        event.getReleasedHosts().forEach(host -> requireName(host, "host"));
         requireName(event.getJob().getCluster(), "cluster");
         requireName(event.getJob().getJobId(), "job id");
         Instant submitted = event.getJob().getSubmittedAt();
@@ -96,36 +128,99 @@ public final class Plausibility {
         requireWithin(gpu.getMemoryUtilization(), MAX_PERCENT, "memory utilization");
         requireWithin(gpu.getSmActive(), MAX_PERCENT, "SM activity");
         gpu.getMigInstances().forEach(mig -> requireWithin(mig.getSmActive(), MAX_PERCENT, "SM activity"));
-        Optional.ofNullable(gpu.getProfile()).ifPresent(Plausibility::requireAmounts);
-        Optional.ofNullable(gpu.getHealth()).ifPresent(Plausibility::requireAmounts);
+        GpuProfile profile = gpu.getProfile();
+        if (profile != null) {
+            requireWithin(profile.getSmOccupancy(), MAX_PERCENT, "SM occupancy");
+            requireWithin(profile.getTensorActive(), MAX_PERCENT, "tensor activity");
+            requireWithin(profile.getDramActive(), MAX_PERCENT, "DRAM activity");
+            requireWithin(profile.getPcieSentBytesPerSecond(), MAX_TRAFFIC, "PCIe traffic");
+            requireWithin(profile.getPcieReceivedBytesPerSecond(), MAX_TRAFFIC, "PCIe traffic");
+            requireWithin(profile.getNvlinkSentBytesPerSecond(), MAX_TRAFFIC, "NVLink traffic");
+            requireWithin(profile.getNvlinkReceivedBytesPerSecond(), MAX_TRAFFIC, "NVLink traffic");
+        }
+        GpuHealth health = gpu.getHealth();
+        if (health != null) {
+            requireWithin(health.getTemperatureCelsius(), MAX_CELSIUS, "the temperature");
+            requireWithin(health.getPowerLimitWatts(), MAX_WATTS, "the power limit");
+            requireWithin(health.getSlowedPercent(), MAX_PERCENT, "the time slowed");
+            requireAmount(health.getEccCorrected(), "a count of ECC errors");
+            requireAmount(health.getEccUncorrected(), "a count of ECC errors");
+        }
         for (GpuUse use : requireNonNullElse(gpu.getUses(), List.<GpuUse>of())) {
-            Float percent = use.getUtilization();
-            require(percent == null || (percent >= 0 && percent <= MAX_PERCENT), "a job's utilization is out of range");
+            requireWithin(use.getUtilization(), MAX_PERCENT, "a job's utilization");
             requireAmount(use.getMemoryBytes(), "GPU memory");
         }
     }
 
-    /** Every number in the record is finite and not negative. */
-    private static void requireAmounts(SpecificRecord record) {
-        for (Schema.Field field : record.getSchema().getFields()) {
-            if (record.get(field.pos()) instanceof Number number
-                    && !(number.doubleValue() >= 0 && Double.isFinite(number.doubleValue()))) {
-                throw new Failure(field.name() + " is out of range: " + number);
+    private static void check(JobReading job) {
+        requireSane(job.getNodeJobId(), "a job's id");
+        requireAmount(job.getCpuMicroseconds(), "CPU time");
+        requireAmount(job.getSystemCpuMicroseconds(), "CPU time");
+        requireAmount(job.getCpuWaitMicroseconds(), "waiting time");
+        requireAmount(job.getMemoryAverageBytes(), "memory");
+        requireAmount(job.getMemoryPeakBytes(), "memory");
+        requireAmount(job.getMemoryWithCachePeakBytes(), "memory");
+        requireAmount(job.getCacheBytes(), "cache");
+        requireAmount(job.getSwapBytes(), "swap");
+        requireAmount(job.getOomKills(), "the count of kills");
+        requireSane(job.getProcesses(), "the count of processes");
+        requireSane(job.getThreads(), "the count of threads");
+    }
+
+/** All its figures are optional, and a run is not lost for one of them. */
+private static void forgetTheImpossible(SpecificRecord figures) {
+for (Schema.Field field : figures.getSchema().getFields()) {
+if (figures.get(field.pos()) instanceof Number number && !isPossible(number)) {
+figures.put(field.pos(), null);
+} } }
+
+private static boolean isPossible(Number number) {
+return number.doubleValue() >= 0 && number.doubleValue() <= (number instanceof Double ? MAX_DOUBLE : MAX_AMOUNT);
+}
+
+    /** Every number in it is finite and not negative, and every text of a sane length. */
+    private static void requireSane(@Nullable Object value, String name) {
+        if (value instanceof Number number) {
+            if (!isPossible(number)) {
+                throw new Failure(name + " is out of range: " + number);
             }
+        } else if (value instanceof String text) {
+            if (text.length() > (FREE_TEXTS.contains(name) ? LONGEST_TEXT : LONGEST_NAME)) {
+                throw new Failure(name + " has " + text.length() + " characters");
+            }
+        } else if (value instanceof List<?> list) {
+            list.forEach(item -> requireSane(item, name));
+        } else if (value instanceof SpecificRecord record) {
+            for (Schema.Field field : record.getSchema().getFields()) {
+                if (!SIGNED.contains(field.name())) {
+                    requireSane(record.get(field.pos()), field.name());
+                }
+            }
+        }
+    }
+
+    private static void requireWithin(@Nullable Float value, float most, String what) {
+        if (value != null && !(value >= 0 && value <= most)) {
+            throw new Failure(what + " is out of range: " + value);
         }
     }
 
     private static void requireWithin(@Nullable Gauge gauge, float most, String what) {
         // Written so that NaN fails.
         if (gauge != null
-                && !(gauge.getMin() >= 0 && gauge.getAvg() >= 0 && gauge.getAvg() <= most && gauge.getMax() <= most)) {
+                && !(gauge.getMin() >= 0
+                        && gauge.getAvg() >= 0
+                        && gauge.getAvg() <= most
+                        && gauge.getMax() <= most
+                        && gauge.getMin() <= most
+                        && gauge.getMax() >= 0)) {
             throw new Failure(what + " is out of range: " + gauge);
         }
     }
 
     private static void requireAmount(@Nullable Long amount, String what) {
-        if (amount != null && amount < 0) {
-            throw new Failure(what + " is negative: " + amount);
+        if (amount != null && (amount < 0 || amount > MAX_AMOUNT)) {
+            throw new Failure(what + " is out of range: " + amount);
         }
     }
 
@@ -137,7 +232,7 @@ public final class Plausibility {
     }
 
     private static void requireName(String name, String what) {
-        if (name.isEmpty() || name.length() > 255 || name.chars().anyMatch(c -> c < ' ' || c == '/')) {
+        if (name.isEmpty() || name.length() > LONGEST_NAME || name.chars().anyMatch(c -> c < ' ' || c == '/')) {
             throw new Failure("the " + what + " is empty, too long, or holds a slash or a control character");
         }
     }

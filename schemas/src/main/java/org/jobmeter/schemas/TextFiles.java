@@ -29,7 +29,7 @@ public final class TextFiles {
                 .setInputStream(file.toString().endsWith(".gz") ? new GZIPInputStream(stored, 1 << 16) : stored)
                 .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
                 .get();
-        return new BufferedReader(new InputStreamReader(in, requireNonNullElse(in.getBOMCharsetName(), "UTF-8")));
+        return BoundedLines.of(new InputStreamReader(in, requireNonNullElse(in.getBOMCharsetName(), "UTF-8")));
     }
 
     public static boolean endsWithLineBreak(Path file) throws IOException {

@@ -62,14 +62,26 @@ public enum Topic {
         return topicName;
     }
 
-    Map<String, String> config() {
+    /** How many replicas must have a record before it counts as taken. Of three, one may be away. */
+    public static int inSync(int replicas) {
+        return Math.max(1, Math.min(2, replicas - 1));
+    }
+
+    Map<String, String> config(int replicas) {
         return Map.of(
-                "cleanup.policy", keeping.policy,
-                "retention.ms", Long.toString(keeping.retentionMs),
+                "min.insync.replicas",
+                Integer.toString(inSync(replicas)),
+                "cleanup.policy",
+                keeping.policy,
+                "retention.ms",
+                Long.toString(keeping.retentionMs),
                 // Compaction waits, so that a store that was away for days still finds every revision.
-                "min.compaction.lag.ms", Long.toString(Keeping.WEEK.retentionMs),
-                "max.message.bytes", Integer.toString(MAX_RECORD_BYTES),
+                "min.compaction.lag.ms",
+                Long.toString(Keeping.WEEK.retentionMs),
+                "max.message.bytes",
+                Integer.toString(MAX_RECORD_BYTES),
                 // Event time is in the payload: Kafka would delete a replayed record at once by its own timestamp.
-                "message.timestamp.type", "LogAppendTime");
+                "message.timestamp.type",
+                "LogAppendTime");
     }
 }

@@ -69,6 +69,8 @@ public final class Wire {
     static SpecificData model() {
         SpecificData model = new SpecificData(Wire.class.getClassLoader());
         model.addLogicalTypeConversion(new TimeConversions.TimestampMillisConversion());
+        model.setCustomCoders(true); // The generated ones, which write six times as fast.
+        model.setFastReaderEnabled(false); // It would pass them over.
         return model;
     }
 

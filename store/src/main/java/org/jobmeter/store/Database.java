@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
@@ -45,6 +46,15 @@ public final class Database {
             statement.execute("SET jit = off");
         }
         connection.setAutoCommit(false);
+        return connection;
+    }
+
+    /** For a service that holds a lock. Either side gives it up within minutes if the other vanishes without a word. */
+    Connection connectForGood() throws SQLException {
+        Connection connection = connect();
+        connection.setNetworkTimeout(Runnable::run, (int) Duration.ofMinutes(10).toMillis());
+        Sql.execute(connection, "keep-alive");
+        connection.commit();
         return connection;
     }
 

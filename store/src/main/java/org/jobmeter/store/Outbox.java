@@ -51,7 +51,7 @@ public final class Outbox implements AutoCloseable {
     public Outbox(Database database, Instant since) {
         this.database = database;
         try {
-            connection = database.connect();
+            connection = database.connectForGood();
         } catch (SQLException e) {
             throw database.failure("cannot reach", e);
         }

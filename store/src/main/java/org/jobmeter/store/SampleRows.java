@@ -138,7 +138,8 @@ final class SampleRows {
             .flatMap(List::stream)
             .toList();
 
-    private SampleRows() {}
+    private BinaryCopy copy = new BinaryCopy();
+    private boolean empty = true;
 
     private static @Nullable String xids(GpuHealth health) {
         return health.getXids().isEmpty()
@@ -146,14 +147,17 @@ final class SampleRows {
                 : health.getXids().stream().map(String::valueOf).collect(Collectors.joining(","));
     }
 
-    /** Each sample must have a reading. */
-    static void copy(Connection connection, List<NodeSample> samples) throws SQLException {
-        BinaryCopy copy = new BinaryCopy();
-        samples.forEach(sample -> pack(sample, copy));
-        copy.send(connection, "jobmeter_data.node_samples", COLUMNS);
+    void write(Connection connection) throws SQLException {
+        if (!empty) {
+            copy.send(connection, "jobmeter_data.node_samples", COLUMNS);
+            copy = new BinaryCopy();
+            empty = true;
+        }
     }
 
-    private static void pack(NodeSample sample, BinaryCopy copy) {
+    /** It must have a reading. It is packed at once, since its objects take several times the memory of its row. */
+    void add(NodeSample sample) {
+        empty = false;
         long firstMs = sample.getReadings().get(0).getAtMs();
         List<Entry<GpuReading>> gpus = new ArrayList<>();
         List<Entry<GpuUse>> uses = new ArrayList<>();

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -56,7 +55,7 @@ final class Samples {
 
     private final Connection connection;
     private final Map<String, Collector> collectors = new HashMap<>();
-    private final List<NodeSample> rows = new ArrayList<>();
+    private final SampleRows rows = new SampleRows();
     private final Incidents incidents = new Incidents();
     private final Map<String, Heard> heard = new HashMap<>();
 
@@ -114,9 +113,7 @@ final class Samples {
 
     /** After a failure this object is of no more use, since it remembers what was not committed. */
     void write() throws SQLException {
-        if (!rows.isEmpty()) {
-            SampleRows.copy(connection, rows);
-        }
+        rows.write(connection);
         Batch.insert(connection, "write-collectors", heard.values());
         heard.forEach((key, row) -> {
             Collector collector = requireNonNull(collectors.get(key));
@@ -125,7 +122,7 @@ final class Samples {
             collector.writtenInventory = row.gpus() == null ? collector.writtenInventory : row.gpus();
         });
         incidents.write(connection);
-        rows.clear();
+
         heard.clear();
     }
 }

@@ -2,37 +2,25 @@ package org.jobmeter.store;
 
 import static java.util.Objects.requireNonNull;
 
-import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
-import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.CloseOptions;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
-import org.jobmeter.schemas.BridgeProgress;
 import org.jobmeter.schemas.Count;
-import org.jobmeter.schemas.DeadLetter;
-import org.jobmeter.schemas.Failure;
-import org.jobmeter.schemas.JobEvent;
-import org.jobmeter.schemas.JobReport;
 import org.jobmeter.schemas.Kafka;
-import org.jobmeter.schemas.LedgerPeriod;
 import org.jobmeter.schemas.Outage;
-import org.jobmeter.schemas.Plausibility;
 import org.jobmeter.schemas.Topic;
 import org.jobmeter.schemas.Unavailable;
-import org.jobmeter.schemas.Wire;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -80,7 +68,7 @@ public final class Store {
         database.migrate();
         Map<String, TopicDescription> topics = kafka.describe(TOPICS);
         KafkaConsumer<String, byte[]> consumer = kafka.consumer();
-        try (Connection connection = database.connect()) {
+        try (Connection connection = database.connectForGood()) {
             Sql.query(connection, "lock-store", row -> {
                 if (!row.getBoolean(1)) {
                     throw new Unavailable("another `jobmeter store` is writing to " + database);
@@ -89,7 +77,7 @@ public final class Store {
             Map<TopicPartition, Long> offsets = offsets(connection, topics);
             consumer.assign(offsets.keySet());
             offsets.forEach(consumer::seek);
-            Samples samples = new Samples(connection);
+            RecordWriter writer = new RecordWriter(connection);
             connection.commit();
             outage.succeeded();
             onReady.run();
@@ -98,7 +86,10 @@ public final class Store {
             while (!untilCaughtUp
                     || ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
                 ConsumerRecords<String, byte[]> records = consumer.poll(POLL);
-                write(connection, records, samples, topics);
+                if (!records.nextOffsets().isEmpty()) {
+                    writer.write(records);
+                    commit(connection, records, topics);
+                }
                 if (records.count() < FULL_BATCH) {
                     LockSupport.parkNanos(GATHER.toNanos());
                 }
@@ -128,21 +119,9 @@ public final class Store {
 
     private record Offset(String topic_id, int partition, long next_offset) {}
 
-    private void write(
-            Connection connection,
-            ConsumerRecords<String, byte[]> records,
-            Samples samples,
-            Map<String, TopicDescription> topics)
+    private static void commit(
+            Connection connection, ConsumerRecords<String, byte[]> records, Map<String, TopicDescription> topics)
             throws SQLException {
-        if (records.nextOffsets().isEmpty()) {
-            return;
-        }
-        Batch batch = new Batch(false);
-        for (ConsumerRecord<String, byte[]> record : records) {
-            add(record, batch, samples);
-        }
-        samples.write();
-        batch.write(connection);
         List<Offset> offsets = new ArrayList<>();
         records.nextOffsets()
                 .forEach((partition, next) -> offsets.add(new Offset(
@@ -152,42 +131,5 @@ public final class Store {
         Batch.insert(connection, "write-offsets", offsets);
         connection.commit();
         Count.RECORDS_STORED.add(records.count());
-    }
-
-    private void add(ConsumerRecord<String, byte[]> record, Batch batch, Samples samples) throws SQLException {
-        Topic topic = Topic.named(record.topic());
-        byte[] value = record.value();
-        try {
-            switch (topic) {
-                case NODE_SAMPLES -> samples.add(Plausibility.sample(value, record.timestamp()), record.timestamp());
-                case JOB_EVENTS -> {
-                    SpecificRecord news = Plausibility.eventOrProgress(value, record.timestamp());
-                    if (news instanceof JobEvent event) {
-                        batch.add(event);
-                    } else {
-                        batch.add((BridgeProgress) news);
-                    }
-                }
-                case JOB_REPORTS -> batch.add(Wire.published().decode(value, JobReport.class));
-                case JOB_PROGRESS ->
-                    batch.addLive(
-                            record.key(),
-                            value == null ? null : Wire.published().decode(value, JobReport.class));
-                case GPU_LEDGER -> batch.add(Wire.published().decode(value, LedgerPeriod.class));
-                default -> batch.add(Wire.published().decode(value, DeadLetter.class));
-            }
-        } catch (Failure unusable) {
-            // The topology makes the dead letters of the two topics that it reads.
-            if (topic != Topic.NODE_SAMPLES && topic != Topic.JOB_EVENTS) {
-                batch.add(new DeadLetter(
-                        record.topic(),
-                        record.partition(),
-                        record.offset(),
-                        Instant.ofEpochMilli(record.timestamp()),
-                        Failure.describe(unusable),
-                        record.key(),
-                        value == null ? null : ByteBuffer.wrap(value)));
-            }
-        }
     }
 }

@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
-import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
@@ -115,6 +115,9 @@ public final class Accounting {
         Map<String, Object> defaults = new HashMap<>(defaults(stateDirectory));
         defaults.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
         defaults.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG), instance);
+        int replicas = kafka.replicas();
+        defaults.put(StreamsConfig.REPLICATION_FACTOR_CONFIG, replicas);
+        defaults.put(StreamsConfig.topicPrefix("min.insync.replicas"), Topic.inSync(replicas));
         if (!rules.replay()) {
             // Fewer and larger requests and transactions, for a part of a second at each of a report's three stages.
             defaults.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 200);
@@ -144,7 +147,8 @@ public final class Accounting {
         }
     }
 
+    /** The broker is away or has refused something, and the fault is not in the topology. */
     private static boolean isOutage(@Nullable Throwable fault) {
-        return fault != null && (fault instanceof RetriableException || isOutage(fault.getCause()));
+        return fault != null && (fault instanceof ApiException || isOutage(fault.getCause()));
     }
 }

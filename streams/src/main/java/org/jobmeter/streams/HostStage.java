@@ -16,7 +16,6 @@ import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.jobmeter.schemas.BridgeProgress;
 import org.jobmeter.schemas.Failure;
-import org.jobmeter.schemas.HostName;
 import org.jobmeter.schemas.LedgerPeriod;
 import org.jobmeter.schemas.NodeSample;
 import org.jobmeter.schemas.Plausibility;
@@ -97,11 +96,8 @@ final class HostStage extends Stage implements HostBook.Output {
 
     private void takeSample(Record<String, byte[]> record) {
         try {
-            NodeSample sample = Plausibility.sample(record.value(), record.timestamp());
-            String host = HostName.key(sample.getCluster(), sample.getHost());
-            if (!host.equals(record.key())) {
-                throw new Failure("its key is not " + host);
-            }
+            NodeSample sample = Plausibility.sample(record.key(), record.value(), record.timestamp());
+            String host = record.key();
             if (!sample.getReadings().isEmpty()
                     && book.take(host, sample, record.value(), context().currentSystemTimeMs())
                     && isDue(
@@ -156,11 +152,9 @@ final class HostStage extends Stage implements HostBook.Output {
             scheduleSlice();
             return;
         }
-        abandonBeforeMs = 0;
-        if (inputEnded) {
-            book.tellOpenHolds();
-            book.publishLedger();
-            send(Topic.JOB_UPDATES, EVERY_PARTITION, new EndOfInput());
+        if (inputEnded || abandonBeforeMs > 0) { // A sweep ends here, when all that can be charged has been.
+book.tellOpenHolds(); book.publishLedger(); }
+abandonBeforeMs = 0; if (inputEnded) { send(Topic.JOB_UPDATES, EVERY_PARTITION, new EndOfInput());
         }
     }
 
@@ -177,8 +171,6 @@ final class HostStage extends Stage implements HostBook.Output {
     }
 
     private void sweep(long nowMs) {
-        book.tellOpenHolds();
-        book.publishLedger();
         book.expire();
         abandonBeforeMs = nowMs - Rules.BRIDGE_PATIENCE.toMillis();
         ready.addAll(waitingFromMs.keySet());

@@ -76,7 +76,8 @@ class ReportLifeTest {
             assertThat(live)
                     .extracting(JobReport::getState, JobReport::getRevision, JobReport::getCoverage)
                     .containsExactly(JobState.RUNNING, 0, 1.0);
-            assertThat(live.getGpuEnergyJoules()).isCloseTo(700 * 170, within(100.0));
+            // It is refreshed once a minute.
+assertThat(live.getGpuEnergyJoules()).isBetween(700 * 130.0, 700 * 200.0);
             assertThat(live.getCpuEfficiency()).isCloseTo(0.5, within(1e-6));
         });
 
@@ -257,6 +258,16 @@ class ReportLifeTest {
                         "not in Avro ", "unknown sche", "not in Avro ", "its time, 20", "power is out", "a reading na");
         assertThat(pipeline.report("1").getGpuEnergyJoules()).isCloseTo(700 * 200, within(0.01));
     }
+
+@Test
+void aSchedulersFigureThatCannotBeIsUnknownAndItsRunIsKept() {
+List<SpecificRecord> records = Pipeline.prompt(cluster);
+JobEvent finish = (JobEvent) records.stream().filter(is(EventKind.FINISHED)).findFirst().orElseThrow();
+finish.getOutcome().getTotals().setCpuSeconds(Double.NaN);
+finish.getOutcome().getTotals().setMemoryPeakBytes(-1L);
+
+assertThat(pipeline.send(records).report("1").getSchedulerTotals()).isEqualTo(SchedulerTotals.newBuilder().build());
+}
 
     @Test
     void aMonthLongRunKeepsItsChartsWithinTheirBudget() {

@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A job's cgroup. Its own files hold the totals of all its steps, so levels are never added up. */
@@ -13,6 +15,12 @@ abstract class Cgroup implements JobProbe {
     /** Step, user and task under Slurm. A job with a delegated cgroup could nest without end. */
     private static final int DEPTH = 3;
 
+    /** The most cgroups of a job that are looked at on one level: more than a node has tasks. */
+    private static final int WIDTH = 1024;
+
+    private static final Predicate<String> CONTROL_FILE = Pattern.compile(
+                    "^(cgroup|cpu|cpuacct|cpuset|memory|io|pids|hugetlb)\\.")
+            .asPredicate();
     private static final long PAGE_BYTES = 4096;
     private static final long HUGE_PAGE_BYTES = 2 << 20;
 
@@ -40,9 +48,14 @@ abstract class Cgroup implements JobProbe {
 
     private final List<Path> directories;
     private final long inode;
+
+    /** As /proc names it. */
+    private final String name;
+
     private @Nullable Memory previous;
 
-    Cgroup(List<Path> directories, long inode) {
+    Cgroup(Path name, List<Path> directories, long inode) {
+        this.name = "/" + name;
         this.directories = directories;
         this.inode = inode;
     }
@@ -60,6 +73,12 @@ abstract class Cgroup implements JobProbe {
     @Override
     public Set<Integer> pids() {
         return members("cgroup.procs");
+    }
+
+    @Override
+    public boolean encloses(String memberships) {
+        return memberships.lines().anyMatch(line -> (line.substring(line.indexOf(':', line.indexOf(':') + 1) + 1) + "/")
+                .startsWith(name + "/"));
     }
 
     /** The ids that a file lists, at every level. */
@@ -81,30 +100,30 @@ abstract class Cgroup implements JobProbe {
             watch.addTree(directory, found, visitor -> walk(directory, DEPTH - 1, visitor));
         }
         Path controller = paths.cgroups().resolve("cpuacct");
+        boolean v1 = directory.startsWith(controller);
+        Path name = (v1 ? controller : paths.cgroups()).relativize(directory);
         return Optional.ofNullable(found)
-                .map(inode -> directory.startsWith(controller)
+                .map(inode -> v1
                         ? new CgroupV1(
+                                name,
                                 directory,
-                                paths.cgroups().resolve("memory").resolve(controller.relativize(directory)),
+                                paths.cgroups().resolve("memory").resolve(name),
                                 inode)
-                        : new CgroupV2(directory, inode));
+                        : new CgroupV2(name, directory, inode));
     }
 
     private static void walk(Path directory, int depth, Consumer<Path> visitor) {
-        visitor.accept(directory);
-        if (depth > 0) {
-            KernelFiles.directories(directory, name -> !isControlFile(name))
-                    .forEach(child -> walk(child, depth - 1, visitor));
+        List<Path> level = List.of(directory);
+        for (int below = depth; below >= 0; below--) {
+            level.forEach(visitor);
+            level = below == 0
+                    ? List.of()
+                    : level.stream()
+                            .flatMap(parent ->
+                                    KernelFiles.directories(parent, child -> !CONTROL_FILE.test(child)).stream())
+                            .limit(WIDTH)
+                            .toList();
         }
-    }
-
-    private static boolean isControlFile(String name) {
-        return name.startsWith("cgroup.")
-                || name.startsWith("cpu")
-                || name.startsWith("memory.")
-                || name.startsWith("io.")
-                || name.startsWith("pids.")
-                || name.startsWith("hugetlb.");
     }
 
     Consumption usage(

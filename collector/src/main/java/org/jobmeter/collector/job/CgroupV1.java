@@ -12,8 +12,8 @@ final class CgroupV1 extends Cgroup {
     private final Path cpu;
     private final Path memory;
 
-    CgroupV1(Path cpu, Path memory, long inode) {
-        super(List.of(cpu, memory), inode);
+    CgroupV1(Path name, Path cpu, Path memory, long inode) {
+        super(name, List.of(cpu, memory), inode);
         this.cpu = cpu;
         this.memory = memory;
     }

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 final class CgroupV2 extends Cgroup {
     private final Path directory;
 
-    CgroupV2(Path directory, long inode) {
-        super(List.of(directory), inode);
+    CgroupV2(Path name, Path directory, long inode) {
+        super(name, List.of(directory), inode);
         this.directory = directory;
     }
 

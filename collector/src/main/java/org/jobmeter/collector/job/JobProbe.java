@@ -12,6 +12,11 @@ interface JobProbe {
 
     Set<Integer> pids();
 
+    /** By the lines of a process's file "cgroup", which tell of any depth and any name that the job has chosen. */
+    default boolean encloses(String memberships) {
+        return false;
+    }
+
     Set<Integer> threads();
 
     /** Whether a change in this watched directory concerns the job. */

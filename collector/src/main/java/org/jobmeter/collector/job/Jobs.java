@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jobmeter.schemas.JobReading;
@@ -129,8 +130,14 @@ public final class Jobs implements AutoCloseable {
     }
 
     public Optional<String> jobOf(int pid) {
+        String memberships = KernelFiles.text(proc.resolve(pid + "/cgroup"));
+        return jobWhere(probe -> probe.encloses(memberships))
+                .or(() -> jobWhere(probe -> probe.pids().contains(pid)));
+    }
+
+    private Optional<String> jobWhere(Predicate<JobProbe> test) {
         return meters.entrySet().stream()
-                .filter(entry -> entry.getValue().probe.pids().contains(pid))
+                .filter(entry -> test.test(entry.getValue().probe))
                 .map(Map.Entry::getKey)
                 .findFirst();
     }

@@ -2,6 +2,7 @@ package org.jobmeter.collector.job;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -103,9 +104,16 @@ final class SlurmJobs extends JobSource {
             return Optional.of(number(directory));
         }
         return Optional.ofNullable(jobBySluid.computeIfAbsent(directory, unused -> cgroup.pids().stream()
+                .sorted(Comparator.comparingLong(this::startTicks))
                 .flatMap(pid -> jobOfStepDaemon(pid).stream())
                 .findFirst()
                 .orElse(null)));
+    }
+
+    /** The step daemon is older than anything that the job has started, such as a sudo with its title. */
+    private long startTicks(int pid) {
+        ProcessStat stat = ProcessStat.read(paths.proc(), pid);
+        return stat == null ? Long.MAX_VALUE : stat.startTicks();
     }
 
     /** Any process can take slurmstepd's title, so only one that runs as root is believed. */

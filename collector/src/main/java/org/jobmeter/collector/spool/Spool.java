@@ -12,7 +12,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -52,7 +51,7 @@ public final class Spool implements AutoCloseable {
     private final FileChannel lock;
     private final NavigableMap<Long, Long> diskBytes = new TreeMap<>();
     private final NavigableSet<Long> details = new TreeSet<>();
-    private final Map<Long, byte[]> unwritten = new HashMap<>();
+    private final NavigableMap<Long, byte[]> unwritten = new TreeMap<>();
     private final Outage disk = new Outage(LOG, "The spool can be written again.");
     private long totalBytes;
     private long lastNumber;
@@ -100,17 +99,26 @@ public final class Spool implements AutoCloseable {
         boolean sync = !diskBytes.isEmpty();
         long number = lastNumber + 1;
         index(number, hasEdge(sample), bytes.length);
-        try (FileOutputStream out = new FileOutputStream(file(number).toFile())) {
-            out.write(bytes);
-            if (sync) {
-                out.getFD().sync();
-            }
-            disk.succeeded();
-        } catch (IOException e) {
-            disk.failed(Failure.of("cannot write to the spool " + directory, e));
-            unwritten.put(number, bytes);
-        }
+        unwritten.put(number, bytes);
+        write(sync);
         notifyAll();
+    }
+
+    /** Also those that the disk refused earlier. */
+    private void write(boolean sync) {
+        for (Map.Entry<Long, byte[]> next = unwritten.firstEntry(); next != null; next = unwritten.firstEntry()) {
+            try (FileOutputStream out = new FileOutputStream(file(next.getKey()).toFile())) {
+                out.write(next.getValue());
+                if (sync) {
+                    out.getFD().sync();
+                }
+            } catch (IOException e) {
+                disk.failed(Failure.of("cannot write to the spool " + directory, e));
+                return;
+            }
+            unwritten.remove(next.getKey());
+        }
+        disk.succeeded();
     }
 
     private void index(long number, boolean edge, long size) {
@@ -189,7 +197,8 @@ public final class Spool implements AutoCloseable {
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
+        write(true);
         try {
             lock.close();
         } catch (IOException e) {

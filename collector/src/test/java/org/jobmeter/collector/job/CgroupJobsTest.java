@@ -175,6 +175,41 @@ class CgroupJobsTest {
     }
 
     @Test
+    void aProcessStaysItsJobsHoweverDeepAndUnderWhateverNameItHides() throws IOException {
+        job("job_1", MIB, 0, 0, MIB, 0);
+        job("job_12", MIB, 0, 0, MIB, 0);
+        write("proc/77/cgroup", "0::/system.slice/node1_slurmstepd.scope/job_12/step_0/user/task_0/cpu.x/a:b/job_1\n");
+        for (int child = 0; child < 3000; child++) {
+            write(
+                    "cgroup/system.slice/node1_slurmstepd.scope/job_12/step_0/user/" + child + "/cgroup.procs",
+                    (5000 + child) + "\n");
+        }
+        try (Jobs jobs = jobsUnder(root.resolve("cgroup"))) {
+            assertThat(read(jobs, 0))
+                    .extracting(JobReading::getNodeJobId, JobReading::getCpuMicroseconds)
+                    .containsExactly(tuple("1", 2_500_000L), tuple("12", 2_500_000L));
+            assertThat(jobs.jobOf(77)).contains("12");
+            assertThat(jobs.jobOf(78)).isEmpty();
+        }
+    }
+
+    @Test
+    void aRootProcessThatTheJobStartedCannotNameItsCgroup() throws IOException {
+        job("s5K1KKYAYG5D00", MIB, 0, 0, MIB, 0);
+        write("cgroup/system.slice/node1_slurmstepd.scope/s5K1KKYAYG5D00/step_0/slurm/cgroup.procs", "1\n9999\n");
+        for (int pid : List.of(1, 4242, 9999)) {
+            write("proc/" + pid + "/cmdline", "slurmstepd: [" + pid + ".batch]\0");
+            write("proc/" + pid + "/status", "Uid:\t0\t0\t0\t0\n");
+            write(
+                    "proc/" + pid + "/stat",
+                    pid + " (a) S 1\n) S" + " 1".repeat(18) + (pid == 4242 ? " 5" : " 6") + " 0 0");
+        }
+        try (Jobs jobs = jobsUnder(root.resolve("cgroup"))) {
+            assertThat(read(jobs, 0)).extracting(JobReading::getNodeJobId).containsExactly("4242");
+        }
+    }
+
+    @Test
     void passesOnTheGpusThatAJobsEnvironmentNames() throws IOException {
         job("job_7", MIB, 0, 0, MIB, 0);
         write("proc/4242/environ", "TOKEN=secret\0NOT_SLURM_JOB_GPUS=5\0SLURM_JOB_GPUS=1,3\0");

@@ -91,6 +91,18 @@ class SpoolTest {
     }
 
     @Test
+    void whatTheDiskRefusedIsWrittenOnceItHasRoom() throws Exception {
+        try (Spool spool = new Spool(directory, 100 * BLOCK)) {
+            Path full = Files.createSymbolicLink(directory.resolve("000000000000000001.sample"), Path.of("/dev/full"));
+            spool.add(sample(1, false));
+            Files.delete(full);
+            spool.add(sample(2, false));
+
+            assertThat(full).isNotEmptyFile();
+        }
+    }
+
+    @Test
     void staysBoundedWhileTheDiskTakesNothing() throws Exception {
         Path gone = directory.resolve("spool");
         try (Spool spool = new Spool(gone, Long.MAX_VALUE)) {

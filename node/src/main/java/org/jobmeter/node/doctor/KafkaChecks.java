@@ -28,7 +28,10 @@ public record KafkaChecks(Settings settings) {
             String name = Topic.NODE_SAMPLES.topicName();
             List<TopicPartition> partitions = kafka.get().partitions(Topic.NODE_SAMPLES);
             return List.of(
-                    Check.ok("kafka", name + " is there, partitions: " + partitions.size()),
+                    Check.ok(
+                            "kafka",
+                            name + " is there, partitions: " + partitions.size() + ", replicas: "
+                                    + kafka.get().replicas()),
                     clock(kafka.get(), partitions));
         } catch (Failure failure) {
             return List.of(Check.problem(

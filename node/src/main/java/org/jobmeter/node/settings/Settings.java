@@ -35,6 +35,7 @@ public final class Settings {
 
     private static final String CONFIG_VARIABLE = PREFIX + "CONFIG";
     private static final String KAFKA = "kafka.";
+    private static final Pattern SECRET = Pattern.compile("(?i)(password|secret|jaas\\.config|keystore\\.key)=");
     private static final Pattern DURATION = Pattern.compile("(\\d{1,6}) ?(ms|s|m|h|d)");
     private static final Map<String, ChronoUnit> UNITS = Map.of(
             "ms",
@@ -58,7 +59,13 @@ public final class Settings {
                 put(keyOf(name), value, "the environment");
             }
         });
-        flags.forEach((key, value) -> put(key, value, "the flags"));
+        flags.forEach((key, value) -> {
+            if (SECRET.matcher(key + "=" + value).find()) {
+                throw new WrongUsage("other users can see a process's flags, so " + key
+                        + " must come from the settings file or from a variable");
+            }
+            put(key, value, "the flags");
+        });
         Map<String, String> overruling = Map.copyOf(values);
         Optional.ofNullable(file)
                 .or(() -> variable(CONFIG_VARIABLE).map(Path::of))

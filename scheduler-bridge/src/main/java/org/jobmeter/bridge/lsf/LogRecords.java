@@ -11,7 +11,6 @@ import java.util.Set;
 import org.jobmeter.bridge.Remarks;
 import org.jobmeter.schemas.Failure;
 import org.jobmeter.schemas.JobState;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads lsb.acct, lsb.events and lsb.stream into a book. Their layouts differ under the same type and version, and are
@@ -52,20 +51,23 @@ final class LogRecords {
     long read(String file, long linesBefore, BufferedReader text) throws IOException {
         long number = linesBefore;
         long first = 0;
-        String record = null;
+        StringBuilder record = new StringBuilder();
+        boolean open = false;
         for (String line = text.readLine(); line != null; line = text.readLine()) {
             number++;
             if (Tokens.startsRecord(line)) {
-                take(record, file, first);
-                record = line;
+                take(record.toString(), file, first);
+                record.replace(0, record.length(), line);
+                open = isInString(line);
                 first = number;
-            } else if (record != null && isInString(record) && record.length() < LONGEST_RECORD) {
-                record += "\n" + line;
-            } else if (!line.isBlank() && !line.startsWith("#") && (record != null || linesBefore > 0)) {
+            } else if (open && record.length() < LONGEST_RECORD) {
+                record.append('\n').append(line);
+                open = !isInString(line);
+            } else if (!line.isBlank() && !line.startsWith("#") && (first > 0 || linesBefore > 0)) {
                 remarks.damaged(file + ", line " + number, "it is not the start of a record");
             }
         }
-        take(record, file, first);
+        take(record.toString(), file, first);
         return number;
     }
 
@@ -73,8 +75,8 @@ final class LogRecords {
         return record.chars().filter(c -> c == '"').count() % 2 == 1;
     }
 
-    private void take(@Nullable String record, String file, long line) {
-        if (record == null) {
+    private void take(String record, String file, long line) {
+        if (record.isEmpty()) {
             return;
         }
         try {

@@ -4,18 +4,21 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jobmeter.bridge.SavedFile;
+import org.jobmeter.bridge.Sections;
 import org.jobmeter.schemas.Failure;
 import org.jobmeter.schemas.JobEvent;
 
 /** A file of LSF's, of whichever kind its content shows. */
 public final class LsfFile implements SavedFile {
+    private static final Pattern JOB = Pattern.compile(LongListing.START + "|" + MailReport.START);
+
     private final Path path;
     private final LsfSite site;
     private final LsfTimes times;
@@ -45,7 +48,7 @@ public final class LsfFile implements SavedFile {
     @Override
     public void read(BufferedReader text, Consumer<JobEvent> events) throws IOException {
         if (kind == Kind.LISTING) {
-            readListing(text.lines().collect(Collectors.joining("\n")), events);
+            readListing(text, events);
             return;
         }
         JobBook book = new JobBook(site, event -> {
@@ -56,37 +59,25 @@ public final class LsfFile implements SavedFile {
         book.flush(Instant.MAX);
     }
 
-    private void readListing(String text, Consumer<JobEvent> events) {
-        if (LongListing.START.matcher(text).find()) {
-            eachPart(text, LongListing.START, (id, part) -> LongListing.read(id, part, site, times, events));
-        } else if (MailReport.START.matcher(text).find()) {
-            eachPart(text, MailReport.START, (id, part) -> events.accept(MailReport.read(id, part, site, times)));
-        } else if (text.contains("\"RECORDS\"")) {
-            Bjobs.read(path.toString(), text, times)
+    private void readListing(BufferedReader text, Consumer<JobEvent> events) throws IOException {
+        String head = SavedFile.head(path);
+        if (head.contains("\"RECORDS\"") && !JOB.matcher(head).find()) {
+            Bjobs.read(path.toString(), text.lines().collect(Collectors.joining("\n")), times)
                     .forEach(row -> events.accept(row.job().imported(site, null)));
-        } else {
+        } else if (!new Sections(path, JOB, times.remarks()).read(text, this::readJob, events)) {
             throw new Failure(
                     path + " has no LSF jobs in it. It must be lsb.acct, lsb.events, lsb.stream, a job report, or the"
                             + " output of bjobs -l, bhist -l, bacct -l or bjobs -o ... -json");
         }
     }
 
-    private void eachPart(String text, Pattern start, BiConsumer<String, String> reader) {
-        List<MatchResult> starts = start.matcher(text).results().toList();
-        for (int i = 0; i < starts.size(); i++) {
-            int from = starts.get(i).start();
-            try {
-                reader.accept(
-                        starts.get(i).group(1),
-                        text.substring(
-                                from, i + 1 < starts.size() ? starts.get(i + 1).start() : text.length()));
-            } catch (Failure e) {
-                times.remarks()
-                        .damaged(
-                                path + ", line "
-                                        + (text.substring(0, from).lines().count() + 1),
-                                Failure.describe(e));
-            }
+    private List<JobEvent> readJob(String text) {
+        MatchResult start = JOB.matcher(text).results().findFirst().orElseThrow();
+        if (start.group(1) == null) {
+            return List.of(MailReport.read(start.group(2), text, site, times));
         }
+        List<JobEvent> events = new ArrayList<>();
+        LongListing.read(start.group(1), text, site, times, events::add);
+        return events;
     }
 }

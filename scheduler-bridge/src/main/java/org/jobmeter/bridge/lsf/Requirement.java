@@ -12,13 +12,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A resource requirement with a {@code -gpu} string, as far as accounting needs them. */
 record Requirement(String resources, String gpuOptions) {
-    private static final Pattern RUSAGE = Pattern.compile("rusage\\s*\\[([^]]*)]");
+    private static final Pattern RUSAGE = Pattern.compile("rusage\\s*\\[([^\\[\\]]*+)]");
     private static final Pattern MEMORY =
             Pattern.compile("(?<![\\w.])mem\\s*=\\s*([^:,/|\\s]+)(?:/(task|slot|host|job))?");
     private static final Pattern GPUS = Pattern.compile(
             "\\bngpus(?:_physical|_excl_p|_excl_t|_shared)?\\s*=\\s*(\\d{1,6})[.\\d]*(?:/(task|host))?");
     private static final Pattern NUM = Pattern.compile("(\\d{1,6})(?:/(task|host))?");
-    private static final Pattern PTILE = Pattern.compile("span\\s*\\[[^]]*ptile\\s*=\\s*(\\d{1,6})");
+    private static final Pattern PTILE = Pattern.compile("span\\s*\\[[^\\[\\]]*ptile\\s*=\\s*(\\d{1,6})");
     private static final Pattern ONE_HOST = Pattern.compile("span\\s*\\[\\s*hosts\\s*=\\s*1\\b");
 
     /** An amount as it is written, and what it is for, where the requirement itself says. */

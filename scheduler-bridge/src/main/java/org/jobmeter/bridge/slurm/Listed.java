@@ -87,14 +87,16 @@ record Listed(
         if (tasks == null || job.getArrayId() == null) {
             return Stream.of(this);
         }
-        return Ranges.numbers(tasks.replaceFirst("%.*", "")).stream().map(task -> {
-            Job element = new Job();
-            job.getSchema().getFields().forEach(field -> element.put(field.pos(), job.get(field.pos())));
-            element.setJobId(job.getArrayId() + "_" + task);
-            element.setNodeJobId(null); // An element gets its own number when it starts.
-            return new Listed(
-                    element, flags, reason, placement, changedAt, resizedAt, endedAt, exitCode, totals, settled);
-        });
+        return Ranges.numbers(tasks.replaceFirst("%.*", ""), Ranges.MOST_ELEMENTS)
+                .map(task -> {
+                    Job element = new Job();
+                    job.getSchema().getFields().forEach(field -> element.put(field.pos(), job.get(field.pos())));
+                    element.setJobId(job.getArrayId() + "_" + task);
+                    element.setNodeJobId(null); // An element gets its own number when it starts.
+                    return new Listed(
+                            element, flags, reason, placement, changedAt, resizedAt, endedAt, exitCode, totals,
+                            settled);
+                });
     }
 
     /** A job with the id that Slurm prints: 42, 42_3 in an array, 42+1 in a heterogeneous job. */

@@ -87,7 +87,8 @@ final class Placements {
             String model = "(null)".equals(gres.group(2)) ? null : gres.group(2);
             String where = gres.group(3);
             if (where.matches("IDX:\\d.*")) {
-                for (String id : Ranges.numbers(where.substring("IDX:".length()))) {
+                for (String id : Ranges.numbers(where.substring("IDX:".length()), Ranges.MOST_HOSTS)
+                        .toList()) {
                     grants.add(new GpuGrant(
                             Integer.valueOf(id),
                             null,

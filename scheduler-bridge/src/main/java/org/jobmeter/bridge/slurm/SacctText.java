@@ -25,7 +25,7 @@ final class SacctText {
     /** Tried in turn where there is no header. */
     private static final List<String> USUAL_DELIMITERS = List.of("^|^", "|#", "|", "\t", ";", ",");
 
-    private static final int MOST_LINES_IN_A_ROW = 10_000;
+    private static final int MOST_LINES_IN_A_ROW = 1_000;
 
     private final SlurmFile file;
     private final Consumer<JobEvent> events;
@@ -98,7 +98,7 @@ final class SacctText {
     }
 
     private boolean isHeader(String line) {
-        if (!Character.isLetter(line.replace("\"", "").charAt(0))
+        if (!Character.isLetter((line.replace("\"", "") + " ").charAt(0))
                 || line.contains("sacct ")
                 || line.contains("=")
                 || !HEADER.matcher(line).find()) {
@@ -131,8 +131,10 @@ final class SacctText {
     private List<String> split(String line) {
         String between = requireNonNull(delimiter);
         List<String> fields = new ArrayList<>();
+        String ended = line + between;
+        int lastClosing = ended.lastIndexOf("\"" + between);
         for (int at = 0; at <= line.length(); ) {
-            int closing = line.startsWith("\"", at) ? (line + between).indexOf("\"" + between, at + 1) : -1;
+            int closing = at < lastClosing && line.startsWith("\"", at) ? ended.indexOf("\"" + between, at + 1) : -1;
             int end = closing >= 0 ? closing + 1 : line.indexOf(between, at);
             end = end < 0 ? line.length() : end;
             fields.add(closing >= 0 ? line.substring(at + 1, closing).replace("\"\"", "\"") : line.substring(at, end));
@@ -146,8 +148,11 @@ final class SacctText {
             fields.remove(fields.size() - 1);
         }
         int name = columns.indexOf("jobname");
-        while (fields.size() > columns.size() && name >= 0) { // Only a name is likely to hold the delimiter.
-            fields.set(name, fields.get(name) + delimiter + fields.remove(name + 1));
+        if (fields.size() > columns.size() && name >= 0) { // Only a name is likely to hold the delimiter.
+            List<String> pieces = fields.subList(name, name + 1 + fields.size() - columns.size());
+            String whole = String.join(requireNonNull(delimiter), pieces);
+            pieces.clear();
+            pieces.add(whole);
         }
         if (fields.stream().allMatch(String::isBlank)) {
             return;

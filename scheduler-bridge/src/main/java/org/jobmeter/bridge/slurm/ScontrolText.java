@@ -72,7 +72,8 @@ final class ScontrolText {
             placement.getHosts().stream()
                     .filter(host -> names.contains(host.getHost()))
                     .forEach(host -> {
-                        host.setCores(Ranges.numbers(nodes.group(2)).size());
+                        host.setCores((int) Ranges.numbers(nodes.group(2), Ranges.MOST_HOSTS)
+                                .count());
                         host.setMemoryBytes(Long.parseLong(nodes.group(3)) << 20);
                         host.setGpus(Placements.grants(requireNonNullElse(nodes.group(4), "")));
                     });

@@ -10,13 +10,11 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jobmeter.bridge.Remarks;
 import org.jobmeter.bridge.SavedFile;
+import org.jobmeter.bridge.Sections;
 import org.jobmeter.schemas.Failure;
 import org.jobmeter.schemas.JobEvent;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +48,8 @@ public record SlurmFile(Path path, String cluster, List<String> columns, ZoneId 
             }
             readJson(text, events);
         } else if (ScontrolText.START.matcher(head).find()) {
-            readScontrol(text.lines().collect(Collectors.joining("\n")), events);
+            new Sections(path, ScontrolText.START, remarks)
+                    .read(text, job -> ScontrolText.read(cluster, job, zone).toList(), events);
         } else {
             new SacctText(this, events).read(text);
         }
@@ -75,23 +74,6 @@ public record SlurmFile(Path path, String cluster, List<String> columns, ZoneId 
     private static @Nullable Instant seenAt(Listed listed, JsonNode job) {
         Instant start = listed.job().getStartedAt();
         return start == null ? null : start.plusSeconds(job.at("/time/elapsed").asLong());
-    }
-
-    private void readScontrol(String text, Consumer<JobEvent> events) {
-        int[] starts = IntStream.concat(
-                        ScontrolText.START.matcher(text).results().mapToInt(MatchResult::start),
-                        IntStream.of(text.length()))
-                .toArray();
-        for (int i = 0; i + 1 < starts.length; i++) {
-            List<JobEvent> made = List.of();
-            try {
-                made = ScontrolText.read(cluster, text.substring(starts[i], starts[i + 1]), zone)
-                        .toList();
-            } catch (Failure e) {
-                damaged(text.substring(0, starts[i]).lines().count() + 1, Failure.describe(e));
-            }
-            made.forEach(events);
-        }
     }
 
     void damaged(long line, String reason) {
