@@ -11,7 +11,7 @@
 <title>${sheet.title()}</title>
 </head>
 <body style="margin: 0; background: #ffffff; color: #1f2328; font: 15px/1.45 Arial, sans-serif">
-<div style="max-width: 600px; padding: 16px; overflow-wrap: anywhere">
+<div style="max-width:680px; padding: 16px; overflow-wrap: anywhere">
 <h1 style="margin: 0; font-size: 20px">${sheet.title()}</h1>
 <div style="color: #59636e">${sheet.subtitle()}</div>
 <p style="padding: 10px 14px; background: #f3f5f7; font-size: 17px; font-weight: bold; border-left: 5px solid ${Html.colour(sheet.verdict().tone())}">${sheet.verdict().text()}</p>
@@ -32,7 +32,7 @@
 </table>
 @for(int number = 0; number < sheet.charts().size(); number++)
 <p style="margin: 10px 0 2px"><b>${sheet.charts().get(number).title()}</b> <span style="color: #59636e">from start to end, 0 to ${sheet.charts().get(number).top()}</span></p>
-<img src="cid:chart${number}@jobmeter" width="600" height="72" alt="${sheet.charts().get(number).title()} over time" style="display: block; width: 100%; height: 72px">
+<img src="cid:chart${number}@jobmeter" width="680" height="72" alt="${sheet.charts().get(number).title()} over time" style="display: block; width: 100%; height: 72px">
 @endfor
 <table role="presentation" cellpadding="0" cellspacing="0" style="margin: 16px 0">
 @for(Sheet.Fact fact : sheet.facts())

@@ -144,7 +144,8 @@ final class Deployment implements Contender {
 
     @Override
     public void drain() throws InterruptedException {
-        while (lag() > 0) { Thread.sleep(2_000); // Asking costs the servers something too.
+        while (lag() > 0) {
+            Thread.sleep(2_000); // Asking costs the servers something too.
         }
     }
 

@@ -1,31 +1,33 @@
 package org.jobmeter.cli;
 
-import org.junit.jupiter.api.Tag;
-import jakarta.mail.internet.MimeMessage;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.time.Duration;
-import org.jobmeter.schemas.JobReport;
-import java.util.List;
-import java.util.function.Predicate;
-import java.util.Random;
-import java.sql.SQLException;
-import java.util.Set;
-import org.jobmeter.simulator.Span;
-import org.jobmeter.store.Store;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.jobmeter.store.TestDatabase;
+import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import static java.util.Objects.requireNonNullElse;
+
+import jakarta.mail.internet.MimeMessage;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jobmeter.schemas.JobReport;
+import org.jobmeter.simulator.Span;
+import org.jobmeter.store.Store;
+import org.jobmeter.store.TestDatabase;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
 /** A seeded run of faults on real processes: {@code -Dfaults=200 -Dseed=2} makes a long one. */
 @Tag("testbed")
 class FaultsIT extends ProgramTestBase {
     private static final int FAULTS = Integer.getInteger("faults", Mishap.values().length);
     private static final long SEED = Long.getLong("seed", 1);
     private static final long MS_PER_FAULT = Duration.ofMinutes(4).toMillis();
-    private static final Duration RECOVERY = Duration.ofMinutes(5);
+    private static final Duration RECOVERY = Duration.ofMinutes(3);
 
     private final Span span = Simulated.lastHours(1 + (int) (FAULTS * MS_PER_FAULT / 3_600_000));
     private final Random random = new Random(SEED);
@@ -41,7 +43,6 @@ class FaultsIT extends ProgramTestBase {
                           WHERE account = 'RUN' OR period_start < to_timestamp(%d) - interval '20 minutes'
                 UNION ALL SELECT concat_ws(' ', host, count(*), sum(energy_millijoules)) FROM jobmeter.gpu_samples GROUP BY host
                 UNION ALL SELECT 'live: ' || run_id FROM jobmeter.live_jobs
-                UNION ALL SELECT 'dead: ' || reason FROM jobmeter.dead_letters
                 ORDER BY 1""".formatted(span.toMs() / 1000));
     }
 
@@ -75,7 +76,10 @@ class FaultsIT extends ProgramTestBase {
         TestDatabase undisturbed = TestDatabase.create();
         List<JobReport> reports = Simulated.store(SimulatedSide.cluster(span, SEED), undisturbed.database());
         List<String> expected = figures(undisturbed);
-        long letters = reports.stream().map(report -> requireNonNullElse(report.getArrayId(), report.getRunId())).distinct().count();
+        long letters = reports.stream()
+                .map(report -> requireNonNullElse(report.getArrayId(), report.getRunId()))
+                .distinct()
+                .count();
         List<Mishap> mishaps = mishaps();
         moveClock(nowMs);
 
@@ -87,7 +91,7 @@ class FaultsIT extends ProgramTestBase {
             site.awaitReady();
             for (int number = 0; number < FAULTS; number++) {
                 System.out.printf("%tT fault %d: %s%n", System.currentTimeMillis(), number + 1, mishaps.get(number));
-                limitMs = span.fromMs() + span.ms() * (2 * number + 1) / (2 * FAULTS);
+                limitMs = span.fromMs() + span.ms() * (2 * number + 1) / (2L * FAULTS);
                 pass(1, 3);
                 limitMs = span.fromMs() + span.ms() * (number + 1) / FAULTS;
                 mishaps.get(number).strike(site, random, this::pass);
@@ -97,12 +101,21 @@ class FaultsIT extends ProgramTestBase {
             moveClock(span.toMs() + 50_000);
 
             awaitFigures(site.database(), expected);
-            await().atMost(RECOVERY).pollInterval(Duration.ofSeconds(2)).untilAsserted(() -> assertThat(messageIds(site).stream().distinct().count()).isEqualTo(letters));
-            assertThat(site.inbox.messages.size() - letters).isBetween(0L, mishaps.stream().filter(Mishap::mayRepeatALetter).count());
+            assertThat(site.database().rows("SELECT reason FROM jobmeter.dead_letters"))
+                    .isEmpty();
+            await().atMost(RECOVERY).pollInterval(Duration.ofSeconds(2)).untilAsserted(() -> assertThat(
+                            messageIds(site).stream().distinct().count())
+                    .isEqualTo(letters));
+            assertThat(site.inbox.messages.size() - letters)
+                    .isBetween(
+                            0L,
+                            mishaps.stream().filter(Mishap::mayRepeatALetter).count());
             for (Launcher.Started part : site.everStarted) {
                 assertThat(part.err()).doesNotContain("\tat ").hasSizeLessThan(500 * (FAULTS + 4));
             }
-            System.out.printf("%d faults: %d rows of %d runs are equal; %d letters, %d repeated%n", FAULTS, expected.size(), reports.size(), letters, site.inbox.messages.size() - letters);
+            System.out.printf(
+                    "%d faults: %d rows of %d runs are equal; %d letters, %d repeated%n",
+                    FAULTS, expected.size(), reports.size(), letters, site.inbox.messages.size() - letters);
 
             TestDatabase rebuilt = TestDatabase.create();
             new Store(site.brokers.direct(), rebuilt.database()).catchUp();
@@ -113,7 +126,10 @@ class FaultsIT extends ProgramTestBase {
     private void awaitFigures(TestDatabase database, List<String> expected) {
         await().atMost(RECOVERY).pollInterval(Duration.ofSeconds(5)).untilAsserted(() -> {
             List<String> found = figures(database);
-            assertThat(Stream.concat(without(expected, found).map("missing "::concat), without(found, expected).map("extra "::concat))).isEmpty();
+            assertThat(Stream.concat(
+                            without(expected, found).map("missing "::concat),
+                            without(found, expected).map("extra "::concat)))
+                    .isEmpty();
             assertThat(found).hasSameSizeAs(expected);
         });
     }

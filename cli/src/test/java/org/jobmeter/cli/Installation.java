@@ -1,18 +1,20 @@
 package org.jobmeter.cli;
 
-import java.util.ArrayList;
-import org.jobmeter.store.embedded.EmbeddedPostgres;
-import java.nio.file.Files;
-import java.util.HashMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.jobmeter.node.Services;
 import org.jobmeter.simulator.Span;
-import java.util.stream.Stream;
 import org.jobmeter.store.TestDatabase;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.jobmeter.store.embedded.EmbeddedPostgres;
+
 /** A whole site in processes of their own, each of which a test can end and start again. */
 final class Installation implements AutoCloseable {
     static final List<String> PARTS = List.of("collector", "bridge", "mail", "store", "account");
@@ -48,25 +50,28 @@ final class Installation implements AutoCloseable {
         services.own(() -> postgres.close());
         postgres.database().migrate();
         database().execute("INSERT INTO jobmeter_data.mail_state VALUES (true, now() - interval '3 days', now())");
-        Path settings = Files.write(directory.resolve("jobmeter.properties"), List.of(
-                "kafka.bootstrap.servers=" + brokers.address(),
-                "kafka.replication.factor=3",
-                // So that the test does not wait most of a minute for each instance that is gone.
-                "kafka.session.timeout.ms=10000",
-                "kafka.transaction.timeout.ms=20000",
-                "topics.partitions=3",
-                "database.url=" + url(toDatabase.port()),
-                "mail.server=localhost:" + toMail.port(),
-                "mail.user=jobmeter",
-                "mail.password=" + Inbox.PASSWORD,
-                "mail.domain=example.org",
-                "mail.policy=all",
-                "mail.hourly-cap=100000"));
+        Path settings = Files.write(
+                directory.resolve("jobmeter.properties"),
+                List.of(
+                        "kafka.bootstrap.servers=" + brokers.address(),
+                        "kafka.replication.factor=3",
+                        // So that the test does not wait most of a minute for each instance that is gone.
+                        "kafka.session.timeout.ms=10000",
+                        "kafka.transaction.timeout.ms=20000",
+                        "topics.partitions=3",
+                        "database.url=" + url(toDatabase.port()),
+                        "mail.server=localhost:" + toMail.port(),
+                        "mail.user=jobmeter",
+                        "mail.password=" + Inbox.PASSWORD,
+                        "mail.domain=example.org",
+                        "mail.policy=all",
+                        "mail.hourly-cap=100000"));
         jobmeter.with("JOBMETER_CONFIG", settings).with("JAVA_OPTS", "-XX:TieredStopAtLevel=1 " + keys.javaOptions());
     }
 
     private String url(int port) throws IOException {
-        return "jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=jobmeter&password=" + Files.readString(directory.resolve("postgresql/password"));
+        return "jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=jobmeter&password="
+                + Files.readString(directory.resolve("postgresql/password"));
     }
 
     TestDatabase database() throws IOException {
@@ -79,9 +84,11 @@ final class Installation implements AutoCloseable {
     }
 
     void killDatabase() throws IOException {
-        long pid = Long.parseLong(Files.readAllLines(directory.resolve("postgresql/data/postmaster.pid")).get(0));
+        long pid = Long.parseLong(Files.readAllLines(directory.resolve("postgresql/data/postmaster.pid"))
+                .get(0));
         ProcessHandle server = ProcessHandle.of(pid).orElseThrow();
-        List<ProcessHandle> all = Stream.concat(Stream.of(server), server.descendants()).toList();
+        List<ProcessHandle> all =
+                Stream.concat(Stream.of(server), server.descendants()).toList();
         all.forEach(ProcessHandle::destroyForcibly);
         all.forEach(process -> process.onExit().join());
         postgres.close();
@@ -90,7 +97,10 @@ final class Installation implements AutoCloseable {
     /** A part's name may end in a number, for a further instance with a home of its own. */
     Launcher.Started start(String part) throws IOException {
         Launcher.Started started = part.equals("collector") || part.equals("bridge")
-                ? jobmeter.beside(Launcher.java(SimulatedSide.class.getName(), Stream.concat(Stream.of(part), clusterArguments.stream()).toArray()))
+                ? jobmeter.beside(Launcher.java(
+                        SimulatedSide.class.getName(),
+                        Stream.concat(Stream.of(part), clusterArguments.stream())
+                                .toArray()))
                 : jobmeter.start(part.replaceAll("\\d", ""), "--set", "home=" + home(part));
         running.put(part, started);
         everStarted.add(started);
@@ -122,7 +132,8 @@ final class Installation implements AutoCloseable {
 
     @Override
     public void close() {
-        running.values().forEach(part -> part.process().destroyForcibly().onExit().join());
+        running.values()
+                .forEach(part -> part.process().destroyForcibly().onExit().join());
         services.close();
     }
 }

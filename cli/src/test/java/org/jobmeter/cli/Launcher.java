@@ -153,10 +153,20 @@ final class Launcher implements AutoCloseable {
         return output;
     }
 
-/** The command that runs a class of the tests or of their libraries. */
-static String[] java(String main, Object... arguments) {
-return Stream.concat(Stream.of("java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx512m", "-cp", System.getProperty("java.class.path"), main), Stream.of(arguments).map(String::valueOf)).toArray(String[]::new);
-}
+    /** The command that runs a class of the tests or of their libraries. */
+    static String[] java(String main, Object... arguments) {
+        return Stream.concat(
+                        Stream.of(
+                                "java",
+                                "-XX:TieredStopAtLevel=1",
+                                "-XX:+UseSerialGC",
+                                "-Xmx512m",
+                                "-cp",
+                                System.getProperty("java.class.path"),
+                                main),
+                        Stream.of(arguments).map(String::valueOf))
+                .toArray(String[]::new);
+    }
 
     /** Where a link in /proc leads. */
     static Optional<Path> target(Path link) {

@@ -1,17 +1,35 @@
 package org.jobmeter.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.file.Files;
-import java.util.stream.IntStream;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.nio.file.Path;
-import org.jobmeter.schemas.PrivateFiles;
 import java.util.Random;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.stream.IntStream;
+import org.jobmeter.schemas.PrivateFiles;
+
 /** What a cluster can do to the pipeline. Each lasts some seconds, and leaves the pipeline to recover by itself. */
 enum Mishap {
-    KILL_COLLECTOR, KILL_BRIDGE, KILL_ACCOUNT, KILL_STORE, KILL_MAIL, WIPE_STATE, ADD_OR_REMOVE_ACCOUNT, FREEZE_ACCOUNT,
-    LOSE_A_BROKER, KILL_ALL_BROKERS, KILL_DATABASE, CUT_KAFKA, STALL_KAFKA, CUT_DATABASE, STALL_DATABASE, CUT_MAIL, STALL_MAIL, FILL_SPOOL_DISK;
+    KILL_COLLECTOR,
+    KILL_BRIDGE,
+    KILL_ACCOUNT,
+    KILL_STORE,
+    KILL_MAIL,
+    WIPE_STATE,
+    ADD_OR_REMOVE_ACCOUNT,
+    FREEZE_ACCOUNT,
+    LOSE_A_BROKER,
+    KILL_ALL_BROKERS,
+    KILL_DATABASE,
+    CUT_KAFKA,
+    STALL_KAFKA,
+    CUT_DATABASE,
+    STALL_DATABASE,
+    CUT_MAIL,
+    STALL_MAIL,
+    FILL_SPOOL_DISK;
 
     /** Time in which the simulated cluster goes on. */
     interface Meanwhile {
@@ -68,7 +86,9 @@ enum Mishap {
             case CUT_MAIL, STALL_MAIL -> disturb(List.of(site.toMail), time, 4);
             case FILL_SPOOL_DISK -> {
                 Path filler = site.disk.resolve("filler");
-                new ProcessBuilder("sh", "-c", "cat /dev/zero >\"$0\"", filler.toString()).start().waitFor();
+                new ProcessBuilder("sh", "-c", "cat /dev/zero >\"$0\"", filler.toString())
+                        .start()
+                        .waitFor();
                 assertThat(site.disk.toFile().getUsableSpace()).isLessThan(1 << 20);
                 disturb(site.brokers.relays, time, 2);
                 Files.delete(filler);

@@ -1,18 +1,22 @@
 package org.jobmeter.cli;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.util.Set;
 import java.net.Socket;
-import java.net.InetSocketAddress;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
 /** A TCP relay on the loopback address, whose connections a test can cut or stall. */
 final class Relay implements AutoCloseable {
     /** What the relay does with traffic. */
-    enum Mode { OPEN, STALLED, CUT }
+    enum Mode {
+        OPEN,
+        STALLED,
+        CUT
+    }
 
     private final ServerSocket listener = new ServerSocket(0, 200, InetAddress.getLoopbackAddress());
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();

@@ -1,8 +1,5 @@
 package org.jobmeter.cli;
 
-import org.jobmeter.simulator.Cluster;
-import org.jobmeter.simulator.Host;
-import org.jobmeter.simulator.Span;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -21,6 +18,9 @@ import org.jobmeter.schemas.EdgeMethod;
 import org.jobmeter.schemas.FreePort;
 import org.jobmeter.schemas.HostUsage;
 import org.jobmeter.schemas.JobReport;
+import org.jobmeter.simulator.Cluster;
+import org.jobmeter.simulator.Host;
+import org.jobmeter.simulator.Span;
 import org.jobmeter.store.TestDatabase;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
@@ -38,29 +38,37 @@ class ServicesIT extends ProgramTestBase {
         }
     }
 
-@Test
-void aViewerLogsInByPeerWithNoPassword() throws Exception {
-Testbed.require();
-TestDatabase database = TestDatabase.withRoles();
-Span span = Simulated.lastHours(1);
-Cluster cluster = new Cluster("c", span, 1);
-Host host = cluster.host("n1", 1);
-for (String user : List.of("root", "user1")) {
-cluster.run("job-of-" + user, new Span(span.fromMs() + 60_000, span.toMs() - 60_000)).owned(user, "project1", "train").on(host);
-}
-Simulated.store(cluster, database.asWriter());
-String name = database.rows("SELECT current_database()").get(0);
-Path root = Path.of(System.getenv("TESTBED_ROOT"));
-Path rules = Path.of(root + database.rows("SHOW hba_file").get(0));
-Files.writeString(rules, "local " + name + " all peer\n" + Files.readString(rules));
-database.execute("CREATE ROLE root LOGIN IN ROLE jobmeter_viewer; SELECT pg_reload_conf()");
-jobmeter.with("JOBMETER_DATABASE_URL", "jdbc:postgresql://localhost/" + name + "?socketFactory=org.newsclub.net.unix.AFUNIXSocketFactory$FactoryArg&socketFactoryArg=" + root + "/run/postgresql/.s.PGSQL.5432");
+    @Test
+    void aViewerLogsInByPeerWithNoPassword() throws Exception {
+        Testbed.require();
+        TestDatabase database = TestDatabase.withRoles();
+        Span span = Simulated.lastHours(1);
+        Cluster cluster = new Cluster("c", span, 1);
+        Host host = cluster.host("n1", 1);
+        for (String user : List.of("root", "user1")) {
+            cluster.run("job-of-" + user, new Span(span.fromMs() + 60_000, span.toMs() - 60_000))
+                    .owned(user, "project1", "train")
+                    .on(host);
+        }
+        Simulated.store(cluster, database.asWriter());
+        String name = database.rows("SELECT current_database()").get(0);
+        Path root = Path.of(System.getenv("TESTBED_ROOT"));
+        Path rules = Path.of(root + database.rows("SHOW hba_file").get(0));
+        Files.writeString(rules, "local " + name + " all peer\n" + Files.readString(rules));
+        database.execute("CREATE ROLE root LOGIN IN ROLE jobmeter_viewer; SELECT pg_reload_conf()");
+        jobmeter.with(
+                "JOBMETER_DATABASE_URL",
+                "jdbc:postgresql://localhost/" + name
+                        + "?socketFactory=org.newsclub.net.unix.AFUNIXSocketFactory$FactoryArg&socketFactoryArg=" + root
+                        + "/run/postgresql/.s.PGSQL.5432");
 
-assertThat(jobmeter.start("jobs", "--format", "json").succeeds().reports()).extracting(JobReport::getJobId).containsExactly("job-of-root");
-Launcher.Started asAnother = jobmeter.start("jobs", "--set", "database.user=jobmeter_reader");
-assertThat(asAnother.exitCode()).isEqualTo(1);
-assertThat(asAnother.err()).contains("Peer authentication failed");
-}
+        assertThat(jobmeter.start("jobs", "--format", "json").succeeds().reports())
+                .extracting(JobReport::getJobId)
+                .containsExactly("job-of-root");
+        Launcher.Started asAnother = jobmeter.start("jobs", "--set", "database.user=jobmeter_reader");
+        assertThat(asAnother.exitCode()).isEqualTo(1);
+        assertThat(asAnother.err()).contains("Peer authentication failed");
+    }
 
     @Test
     void aJobKeepsItsFullEnergyThoughTheBrokerStopsAndTheCollectorIsKilled() throws Exception {

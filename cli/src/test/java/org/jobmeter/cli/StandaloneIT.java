@@ -204,24 +204,43 @@ class StandaloneIT extends ProgramTestBase {
                 .toList();
     }
 
-@Test
-void aSecondUserCanNeitherReadNorChangeAnythingInItsHome() throws Exception {
-Prerequisites.require(new UnixSystem().getUid() == 0, "root, to become a second user");
-Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwxr-xr-x"));
-Launcher.Started standalone = standalone();
-List<Path> files;
-try (Stream<Path> all = Files.walk(jobmeter.home())) {
-files = all.skip(1).toList();
-}
-Path list = Files.write(directory.resolve("files"), Stream.concat(files.stream(), Stream.of(Path.of("/proc/" + standalone.process().pid() + "/environ"), directory)).map(Path::toString).toList());
+    @Test
+    void aSecondUserCanNeitherReadNorChangeAnythingInItsHome() throws Exception {
+        Prerequisites.require(new UnixSystem().getUid() == 0, "root, to become a second user");
+        Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwxr-xr-x"));
+        Launcher.Started standalone = standalone();
+        List<Path> files;
+        try (Stream<Path> all = Files.walk(jobmeter.home())) {
+            files = all.skip(1).toList();
+        }
+        Path list = Files.write(
+                directory.resolve("files"),
+                Stream.concat(
+                                files.stream(),
+                                Stream.of(
+                                        Path.of("/proc/" + standalone.process().pid() + "/environ"), directory))
+                        .map(Path::toString)
+                        .toList());
 
-String reachable = Launcher.shell(directory, "setpriv", "--reuid=nobody", "--regid=65534", "--clear-groups", "sh", "-c",
-"while read -r file; do if [ -r \"$file\" ] || [ -w \"$file\" ]; then echo \"$file\"; fi; done <\"$0\"", list);
+        String reachable = Launcher.shell(
+                directory,
+                "setpriv",
+                "--reuid=nobody",
+                "--regid=65534",
+                "--clear-groups",
+                "sh",
+                "-c",
+                "while read -r file; do if [ -r \"$file\" ] || [ -w \"$file\" ]; then echo \"$file\"; fi; done <\"$0\"",
+                list);
 
-assertThat(files).contains(jobmeter.home().resolve("kafka/password"), jobmeter.home().resolve("postgresql/password"), jobmeter.home().resolve("spool"));
-assertThat(reachable.lines()).containsExactly(directory.toString());
-standalone.signal("TERM").succeeds();
-}
+        assertThat(files)
+                .contains(
+                        jobmeter.home().resolve("kafka/password"),
+                        jobmeter.home().resolve("postgresql/password"),
+                        jobmeter.home().resolve("spool"));
+        assertThat(reachable.lines()).containsExactly(directory.toString());
+        standalone.signal("TERM").succeeds();
+    }
 
     @Test
     void theDemoWorksForAnOrdinaryUserAndLeavesNothingBehind() throws Exception {

@@ -91,8 +91,10 @@ public final class Plausibility {
 
     private static void check(JobEvent event, long receivedMs) {
         forgetTheImpossible(event.getJob().getRequest());
-if (event.getOutcome() != null) { forgetTheImpossible(event.getOutcome().getTotals()); }
-requireSane(event, "event");
+        if (event.getOutcome() != null) {
+            forgetTheImpossible(event.getOutcome().getTotals());
+        }
+        requireSane(event, "event");
         event.getReleasedHosts().forEach(host -> requireName(host, "host"));
         requireName(event.getJob().getCluster(), "cluster");
         requireName(event.getJob().getJobId(), "job id");
@@ -167,16 +169,19 @@ requireSane(event, "event");
         requireSane(job.getThreads(), "the count of threads");
     }
 
-/** All its figures are optional, and a run is not lost for one of them. */
-private static void forgetTheImpossible(SpecificRecord figures) {
-for (Schema.Field field : figures.getSchema().getFields()) {
-if (figures.get(field.pos()) instanceof Number number && !isPossible(number)) {
-figures.put(field.pos(), null);
-} } }
+    /** All its figures are optional, and a run is not lost for one of them. */
+    private static void forgetTheImpossible(SpecificRecord figures) {
+        for (Schema.Field field : figures.getSchema().getFields()) {
+            if (figures.get(field.pos()) instanceof Number number && !isPossible(number)) {
+                figures.put(field.pos(), null);
+            }
+        }
+    }
 
-private static boolean isPossible(Number number) {
-return number.doubleValue() >= 0 && number.doubleValue() <= (number instanceof Double ? MAX_DOUBLE : MAX_AMOUNT);
-}
+    private static boolean isPossible(Number number) {
+        return number.doubleValue() >= 0
+                && number.doubleValue() <= (number instanceof Double ? MAX_DOUBLE : MAX_AMOUNT);
+    }
 
     /** Every number in it is finite and not negative, and every text of a sane length. */
     private static void requireSane(@Nullable Object value, String name) {

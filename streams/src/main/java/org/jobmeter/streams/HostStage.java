@@ -153,8 +153,12 @@ final class HostStage extends Stage implements HostBook.Output {
             return;
         }
         if (inputEnded || abandonBeforeMs > 0) { // A sweep ends here, when all that can be charged has been.
-book.tellOpenHolds(); book.publishLedger(); }
-abandonBeforeMs = 0; if (inputEnded) { send(Topic.JOB_UPDATES, EVERY_PARTITION, new EndOfInput());
+            book.tellOpenHolds();
+            book.publishLedger();
+        }
+        abandonBeforeMs = 0;
+        if (inputEnded) {
+            send(Topic.JOB_UPDATES, EVERY_PARTITION, new EndOfInput());
         }
     }
 

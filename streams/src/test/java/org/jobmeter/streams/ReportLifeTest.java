@@ -27,6 +27,7 @@ import org.jobmeter.schemas.JobState;
 import org.jobmeter.schemas.Json;
 import org.jobmeter.schemas.LedgerAccount;
 import org.jobmeter.schemas.NodeSample;
+import org.jobmeter.schemas.SchedulerTotals;
 import org.jobmeter.schemas.Topic;
 import org.jobmeter.simulator.Cluster;
 import org.jobmeter.simulator.Delivery;
@@ -77,7 +78,7 @@ class ReportLifeTest {
                     .extracting(JobReport::getState, JobReport::getRevision, JobReport::getCoverage)
                     .containsExactly(JobState.RUNNING, 0, 1.0);
             // It is refreshed once a minute.
-assertThat(live.getGpuEnergyJoules()).isBetween(700 * 130.0, 700 * 200.0);
+            assertThat(live.getGpuEnergyJoules()).isBetween(700 * 130.0, 700 * 200.0);
             assertThat(live.getCpuEfficiency()).isCloseTo(0.5, within(1e-6));
         });
 
@@ -259,15 +260,17 @@ assertThat(live.getGpuEnergyJoules()).isBetween(700 * 130.0, 700 * 200.0);
         assertThat(pipeline.report("1").getGpuEnergyJoules()).isCloseTo(700 * 200, within(0.01));
     }
 
-@Test
-void aSchedulersFigureThatCannotBeIsUnknownAndItsRunIsKept() {
-List<SpecificRecord> records = Pipeline.prompt(cluster);
-JobEvent finish = (JobEvent) records.stream().filter(is(EventKind.FINISHED)).findFirst().orElseThrow();
-finish.getOutcome().getTotals().setCpuSeconds(Double.NaN);
-finish.getOutcome().getTotals().setMemoryPeakBytes(-1L);
+    @Test
+    void aSchedulersFigureThatCannotBeIsUnknownAndItsRunIsKept() {
+        List<SpecificRecord> records = Pipeline.prompt(cluster);
+        JobEvent finish = (JobEvent)
+                records.stream().filter(is(EventKind.FINISHED)).findFirst().orElseThrow();
+        finish.getOutcome().getTotals().setCpuSeconds(Double.NaN);
+        finish.getOutcome().getTotals().setMemoryPeakBytes(-1L);
 
-assertThat(pipeline.send(records).report("1").getSchedulerTotals()).isEqualTo(SchedulerTotals.newBuilder().build());
-}
+        assertThat(pipeline.send(records).report("1").getSchedulerTotals())
+                .isEqualTo(SchedulerTotals.newBuilder().build());
+    }
 
     @Test
     void aMonthLongRunKeepsItsChartsWithinTheirBudget() {

@@ -116,7 +116,8 @@ class SettingsTest {
     @Test
     void aDatabaseIsNamedWithoutItsPassword() {
         assertThat(new Site(settings(
-                                Map.of(), Map.of("JOBMETER_DATABASE_URL", "jdbc:postgresql://db:5433/jobs?password=secret")))
+                                Map.of(),
+                                Map.of("JOBMETER_DATABASE_URL", "jdbc:postgresql://db:5433/jobs?password=secret")))
                         .database())
                 .hasToString("the database jobs at db:5433");
     }
