@@ -43,7 +43,7 @@ final class Efficiency {
         }
     }
 
-    static double jobmeter(Duration interval) throws Exception {
+    private static double jobmeter(Duration interval) throws Exception {
         try (Deployment jobmeter = new Deployment()) {
             return measure("jobmeter", jobmeter, interval, Duration.ofMinutes(10), Duration.ofMinutes(5));
         }

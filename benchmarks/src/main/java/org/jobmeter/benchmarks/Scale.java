@@ -1,5 +1,7 @@
 package org.jobmeter.benchmarks;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,7 +24,7 @@ final class Scale {
     private Scale() {}
 
     static void sustain() throws Exception {
-        int nodes = Integer.getInteger("nodes", 12_500);
+        int nodes = Integer.parseInt(requireNonNullElse(System.getenv("NODES"), "12500"));
         System.out.printf("%nSustained: %d nodes of 8 GPUs, a reading each second%n", nodes);
         try (Deployment jobmeter = new Deployment()) {
             Fleet fleet = new Fleet(nodes, System.currentTimeMillis(), Duration.ofSeconds(1), Duration.ofHours(1), 2);

@@ -1,6 +1,5 @@
 package org.jobmeter.benchmarks;
 
-import java.time.Duration;
 import org.jobmeter.schemas.Failure;
 
 /** The benchmarks of speed and scale, by name. */
@@ -11,7 +10,7 @@ public final class Speed {
         for (String name : names) {
             switch (name) {
                 case "efficiency" -> Efficiency.run();
-                case "own-efficiency" -> Efficiency.jobmeter(Duration.ofSeconds(1));
+                case "growth" -> Growth.run();
                 case "sustained" -> Scale.sustain();
                 case "latency" -> Scale.latency();
                 case "catch-up" -> Scale.catchUp();

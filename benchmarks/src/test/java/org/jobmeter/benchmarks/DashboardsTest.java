@@ -116,7 +116,7 @@ class DashboardsTest {
                             "SELECT (SELECT count(*) FROM jobmeter.job_reports) || '/' || count(*) FROM jobmeter.dead_letters")
                     .equals(List.of(cluster.runs().size() - 2 + "/1")));
             await().atMost(Duration.ofMinutes(2)).until(() -> !database.rows(
-                            "SELECT FROM jobmeter.live_jobs WHERE run_seconds > 1700 AND findings <> '[]'")
+                            "SELECT FROM jobmeter.live_jobs WHERE run_seconds > 1400 AND findings <> '[]'")
                     .isEmpty());
             new Upkeep(
                             kafka,

@@ -1,7 +1,7 @@
 package org.jobmeter.cli;
 
-import static java.util.Objects.requireNonNull;
-
+import java.util.List;
+import java.util.Optional;
 import org.jobmeter.node.CollectCommand;
 import org.jobmeter.node.Program;
 import picocli.CommandLine;
@@ -18,8 +18,9 @@ import picocli.CommandLine.Command;
             "  jobmeter run -- python train.py",
             "  jobmeter report 4711",
             "  jobmeter COMMAND --help"
-        },
-        subcommands = {
+        })
+public final class Jobmeter extends Program {
+    private static final List<Class<?>> COMMANDS = List.of(
             DemoCommand.class,
             RunCommand.class,
             ReplayCommand.class,
@@ -37,12 +38,18 @@ import picocli.CommandLine.Command;
             TailCommand.class,
             SimulateCommand.class,
             DoctorCommand.class,
-            CompletionCommand.class
-        })
-public final class Jobmeter extends Program {
+            CompletionCommand.class);
+
     public static void main(String[] arguments) {
         CommandLine line = new Jobmeter().commandLine();
-        requireNonNull(line.getSubcommands().get("run")).setStopAtPositional(true);
+        // Reading every command's options takes longer than many a command does.
+        List<Class<?>> named = COMMANDS.stream()
+                .filter(command -> command != CompletionCommand.class
+                        && arguments.length > 0
+                        && command.getAnnotation(Command.class).name().equals(arguments[0]))
+                .toList();
+        (named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);
+        Optional.ofNullable(line.getSubcommands().get("run")).ifPresent(run -> run.setStopAtPositional(true));
         execute(line, arguments);
     }
 }

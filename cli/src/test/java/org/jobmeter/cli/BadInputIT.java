@@ -1,6 +1,7 @@
 package org.jobmeter.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
 import java.math.BigInteger;
@@ -36,6 +37,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is beyond all reason is refused, quickly and in a small heap, and stalls nothing. */
 class BadInputIT extends ProgramTestBase {
@@ -60,6 +62,33 @@ class BadInputIT extends ProgramTestBase {
 
         assertThat(replay.exitCode()).isEqualTo(1);
         assertThat(replay.err()).contains(cause).doesNotContain("\tat ");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"de", "tr", "ar"})
+    void theHourThatTheClockRepeatsAndAnotherLanguageChangeNoFigure(String language) throws Exception {
+        Path file = Files.writeString(directory.resolve("file"), """
+JobID|JobName|State|Submit|Start|End|Elapsed|AllocCPUS|TotalCPU|ReqMem
+1|GRÖSSE|TIMEOUT|2025-10-26T02:40:00|2025-10-26T02:50:00|2025-10-26T02:10:00|00:20:00|4|10:00.500|1.5G
+2|I|FAILED|2025-10-26T01:00:00|2025-10-26T02:10:00|2025-10-26T02:40:00|01:30:00|1|01:00.000|1G
+3|i|COMPLETED|2025-03-30T01:00:00|2025-03-30T01:50:00|2025-03-30T03:10:00|00:20:00|1|01:00.000|1G
+""");
+        String[] replay = {"replay", "--sacct", file.toString(), "--timezone", "Europe/Berlin"};
+        String english = jobmeter.start(replay).succeeds().out();
+        jobmeter.with("LC_ALL", language + "_XX.ISO-8859-1")
+                .with("JAVA_OPTS", "-Duser.language=" + language + " -Duser.country=EG");
+
+        assertThat(jobmeter.start(replay).succeeds().out()).isEqualTo(english).contains("GRÖSSE");
+        assertThat(jobmeter.start(Stream.concat(Stream.of(replay), Stream.of("--format", "JSON"))
+                                .toArray(String[]::new))
+                        .succeeds()
+                        .reports())
+                .extracting(JobReport::getRunSeconds, JobReport::getCpuSeconds, report -> report.getEndedAt()
+                        .toString())
+                .containsExactly(
+                        tuple(1200.0, 600.5, "2025-10-26T01:10:00Z"),
+                        tuple(5400.0, 60.0, "2025-10-26T01:40:00Z"),
+                        tuple(1200.0, 60.0, "2025-03-30T01:10:00Z"));
     }
 
     @Test

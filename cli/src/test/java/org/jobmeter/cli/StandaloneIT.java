@@ -96,7 +96,7 @@ class StandaloneIT extends ProgramTestBase {
         assertThat(second.err()).contains("another `jobmeter standalone` is using");
 
         first.signal("TERM").succeeds();
-        assertThat(first.err()).isEmpty();
+        assertThat(first.err().lines()).containsExactly("INFO No SM activity: DCGM is not installed.");
         assertThat(jobmeter.processes()).isEmpty();
         List<Launcher.Started> readers = List.of(
                 jobmeter.start("report", "1", "--format", "json"), jobmeter.start("report", "1", "--format", "json"));

@@ -27,6 +27,8 @@ public interface SavedFile {
 
     Kind kind();
 
+    Remarks remarks();
+
     void read(BufferedReader text, Consumer<JobEvent> events) throws IOException;
 
     /** The start of a file, by which its kind is told. */

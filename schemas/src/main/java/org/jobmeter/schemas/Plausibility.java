@@ -89,12 +89,17 @@ public final class Plausibility {
         return record;
     }
 
-    private static void check(JobEvent event, long receivedMs) {
+    /** The part of the check that an event from a saved file gets too. It may change the event. */
+    public static void figures(JobEvent event) {
         forgetTheImpossible(event.getJob().getRequest());
         if (event.getOutcome() != null) {
             forgetTheImpossible(event.getOutcome().getTotals());
         }
         requireSane(event, "event");
+    }
+
+    private static void check(JobEvent event, long receivedMs) {
+        figures(event);
         event.getReleasedHosts().forEach(host -> requireName(host, "host"));
         requireName(event.getJob().getCluster(), "cluster");
         requireName(event.getJob().getJobId(), "job id");

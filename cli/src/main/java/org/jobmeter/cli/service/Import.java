@@ -20,6 +20,7 @@ import org.jobmeter.bridge.SavedFile;
 import org.jobmeter.schemas.Failure;
 import org.jobmeter.schemas.JobEvent;
 import org.jobmeter.schemas.JobReport;
+import org.jobmeter.schemas.Plausibility;
 import org.jobmeter.schemas.TextFiles;
 import org.jobmeter.store.Database;
 import org.jobmeter.streams.finding.Thresholds;
@@ -44,11 +45,29 @@ public final class Import {
     public void read(BiConsumer<JobEvent, Boolean> events) {
         files.forEach((file, kind) -> {
             try (BufferedReader text = TextFiles.open(file.path(), stream -> withProgress(stream, file.path()))) {
-                file.read(text, event -> events.accept(event, kind == SavedFile.Kind.ACCOUNTING));
+                file.read(text, event -> {
+                    if (isPossible(event, file)) {
+                        events.accept(event, kind == SavedFile.Kind.ACCOUNTING);
+                    }
+                });
             } catch (IOException | UncheckedIOException e) {
                 throw Failure.of("cannot read " + file.path(), e);
             }
         });
+    }
+
+    private static boolean isPossible(JobEvent event, SavedFile file) {
+        try {
+            Plausibility.figures(event);
+            return true;
+        } catch (Failure e) {
+            file.remarks()
+                    .damaged(
+                            "%s, job %.40s"
+                                    .formatted(file.path(), event.getJob().getJobId()),
+                            Failure.describe(e));
+            return false;
+        }
     }
 
     private static InputStream withProgress(InputStream stream, Path file) {

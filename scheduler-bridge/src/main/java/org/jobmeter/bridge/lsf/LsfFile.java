@@ -10,6 +10,7 @@ import java.util.function.Consumer;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jobmeter.bridge.Remarks;
 import org.jobmeter.bridge.SavedFile;
 import org.jobmeter.bridge.Sections;
 import org.jobmeter.schemas.Failure;
@@ -38,6 +39,11 @@ public final class LsfFile implements SavedFile {
     @Override
     public Path path() {
         return path;
+    }
+
+    @Override
+    public Remarks remarks() {
+        return times.remarks();
     }
 
     @Override
