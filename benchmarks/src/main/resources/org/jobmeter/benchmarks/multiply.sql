@@ -24,9 +24,14 @@ INSERT INTO job_events
 SELECT at - back, run_id || copy, kind, cluster, copy || '-' || job_id, "user", reason, job, placement, released_hosts, outcome
 FROM copies, job_events WHERE back < interval '30 days';
 
+-- A row for each quarter of an hour, as a pipeline that keeps up leaves them.
 INSERT INTO ledger_totals
-SELECT moved.* FROM generate_series(2, 365 * 24) back, ledger_totals totals, jsonb_populate_record(totals, jsonb_build_object(
-    'period_start', totals.period_start - back * interval '1 hour')) moved
+SELECT period_start - back * interval '1 hour', cluster, model, period_start - back * interval '1 hour', sum(gpus),
+       sum(devices_millijoules), sum(runs_millijoules), sum(unallocated_millijoules), sum(outside_jobs_millijoules),
+       sum(not_attributable_millijoules), sum(gpu_seconds), sum(held_seconds), sum(free_seconds), sum(measured_seconds),
+       sum(idle_seconds)
+FROM generate_series(2, 365 * 24) back, ledger_totals
+GROUP BY back, period_start, cluster, model
 ON CONFLICT DO NOTHING;
 
 INSERT INTO ledger_lines

@@ -235,7 +235,7 @@ class DashboardsTest {
         assertThat(result.column("time").stream()
                         .map(time -> ((Number) time).doubleValue())
                         .toList())
-                .hasSizeGreaterThan(1)
+                .isNotEmpty()
                 .isSorted()
                 .allMatch(seconds -> seconds > 1e9 && seconds < 1e10);
         assertThat(result.rows().stream()

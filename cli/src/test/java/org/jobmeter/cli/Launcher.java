@@ -54,7 +54,7 @@ final class Launcher implements AutoCloseable {
         }
 
         Started prints(String text) throws IOException {
-            await().atMost(PATIENCE).until(() -> !process.isAlive() || out().contains(text));
+            await().atMost(PATIENCE).untilAsserted(() -> assertThat(!process.isAlive() || out().contains(text)).as(err()).isTrue());
             assertThat(out()).as(err()).contains(text);
             return this;
         }

@@ -1,5 +1,6 @@
 package org.jobmeter.bridge.slurm;
 
+import java.time.Duration;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
@@ -60,7 +61,10 @@ final class TextJobs {
         Instant seenAt = null;
         if (elapsed != null && ran) {
             long spanSeconds = Math.round(elapsed + requireNonNullElse(suspended, 0.0));
-            start = start == null && end != null ? end.minusSeconds(spanSeconds) : start;
+            if (start != null && end != null) { // The length tells on which pass of a repeated hour each time was.
+if (Duration.between(start, row.secondPass(end)).toSeconds() == spanSeconds) { end = row.secondPass(end); }
+else if (Duration.between(row.secondPass(start), end).toSeconds() == spanSeconds) { start = row.secondPass(start); } }
+start = start == null && end != null ? end.minusSeconds(spanSeconds) : start;
             seenAt = start == null ? null : start.plusSeconds(spanSeconds);
         }
         String id = id(row);

@@ -97,6 +97,8 @@ record TextRow(Map<String, String> values, ZoneId zone) {
                 column);
     }
 
+Instant secondPass(Instant time) { return time.atZone(zone).withLaterOffsetAtOverlap().toInstant(); }
+
     @Nullable
     Double cpuSeconds() {
         Double user = seconds("usercpu");
