@@ -89,7 +89,8 @@ JobID|JobName|State|Submit|Start|End|Elapsed|AllocCPUS|TotalCPU|ReqMem
                 .containsExactly(
                         tuple(1200.0, 600.5, "2025-10-26T01:10:00Z"),
                         tuple(5400.0, 60.0, "2025-10-26T01:40:00Z"),
-                        tuple(1800.0, 60.0, "2025-10-26T02:10:00Z"), tuple(1200.0, 60.0, "2025-03-30T01:10:00Z"));
+                        tuple(1800.0, 60.0, "2025-10-26T02:10:00Z"),
+                        tuple(1200.0, 60.0, "2025-03-30T01:10:00Z"));
     }
 
     @Test

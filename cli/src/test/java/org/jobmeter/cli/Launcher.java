@@ -54,7 +54,9 @@ final class Launcher implements AutoCloseable {
         }
 
         Started prints(String text) throws IOException {
-            await().atMost(PATIENCE).untilAsserted(() -> assertThat(!process.isAlive() || out().contains(text)).as(err()).isTrue());
+            await().atMost(PATIENCE).untilAsserted(() -> assertThat(!process.isAlive() || out().contains(text))
+                    .as(err())
+                    .isTrue());
             assertThat(out()).as(err()).contains(text);
             return this;
         }

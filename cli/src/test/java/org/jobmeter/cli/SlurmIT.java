@@ -240,7 +240,12 @@ class SlurmIT extends ProgramTestBase {
                     .distinct()
                     .toList();
             // On a busy machine the serial job waits for its CPU, and then keeps both cores.
-assertThat(lines).contains("#SBATCH --time=0:05:00").containsAnyElementsOf(job.equals(serial) ? List.of("#SBATCH --mem-per-cpu=150M", "#SBATCH --mem-per-cpu=100M") : List.of("#SBATCH --gres=gpu:1"));
+            assertThat(lines)
+                    .contains("#SBATCH --time=0:05:00")
+                    .containsAnyElementsOf(
+                            job.equals(serial)
+                                    ? List.of("#SBATCH --mem-per-cpu=150M", "#SBATCH --mem-per-cpu=100M")
+                                    : List.of("#SBATCH --gres=gpu:1"));
             Path script = Files.writeString(
                     Testbed.work().resolve(job + ".sh"),
                     "#!/bin/sh\n" + String.join("\n", lines) + "\n" + holdAndBurn(job.equals(serial) ? 100 : 1, 1));

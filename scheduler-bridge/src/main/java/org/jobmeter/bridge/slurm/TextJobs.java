@@ -1,8 +1,8 @@
 package org.jobmeter.bridge.slurm;
 
-import java.time.Duration;
 import static java.util.Objects.requireNonNullElse;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;
@@ -62,9 +62,13 @@ final class TextJobs {
         if (elapsed != null && ran) {
             long spanSeconds = Math.round(elapsed + requireNonNullElse(suspended, 0.0));
             if (start != null && end != null) { // The length tells on which pass of a repeated hour each time was.
-if (Duration.between(start, row.secondPass(end)).toSeconds() == spanSeconds) { end = row.secondPass(end); }
-else if (Duration.between(row.secondPass(start), end).toSeconds() == spanSeconds) { start = row.secondPass(start); } }
-start = start == null && end != null ? end.minusSeconds(spanSeconds) : start;
+                if (Duration.between(start, row.secondPass(end)).toSeconds() == spanSeconds) {
+                    end = row.secondPass(end);
+                } else if (Duration.between(row.secondPass(start), end).toSeconds() == spanSeconds) {
+                    start = row.secondPass(start);
+                }
+            }
+            start = start == null && end != null ? end.minusSeconds(spanSeconds) : start;
             seenAt = start == null ? null : start.plusSeconds(spanSeconds);
         }
         String id = id(row);

@@ -97,7 +97,9 @@ record TextRow(Map<String, String> values, ZoneId zone) {
                 column);
     }
 
-Instant secondPass(Instant time) { return time.atZone(zone).withLaterOffsetAtOverlap().toInstant(); }
+    Instant secondPass(Instant time) {
+        return time.atZone(zone).withLaterOffsetAtOverlap().toInstant();
+    }
 
     @Nullable
     Double cpuSeconds() {
