@@ -126,7 +126,8 @@ class SlurmIT extends ProgramTestBase {
 
         assertChargedForItsOwnGpus(report, "GPU-minor0", "GPU-minor1");
         assertThat(report.getGpus()).extracting(GpuUsage::getIdentifiedBy).containsOnly(Identification.ENVIRONMENT);
-        assertThat(windowSeconds(report)).isBetween(2.0, 3.0);
+        // The sample at the start can come up to 100 ms after the job's first command.
+        assertThat(windowSeconds(report)).isBetween(1.9, 3.0);
     }
 
     @Test
