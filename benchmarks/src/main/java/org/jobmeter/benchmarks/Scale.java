@@ -60,7 +60,8 @@ final class Scale {
                     Duration.ofSeconds(250),
                     3);
             try (Feed feed = new Feed(fleet, jobmeter)) {
-                feed.send(Duration.ofMinutes(4), Double.MAX_VALUE); // Until the first 5,000 starts are worked off.
+                // Until the first 5,000 starts are worked off, and the second round of jobs has begun to end.
+                feed.send(Duration.ofSeconds(280), Double.MAX_VALUE);
                 feed.onSent(records -> records.stream()
                         .flatMap(Scale::endedJobs)
                         .forEach(job -> sentMs.merge(job, System.currentTimeMillis(), Math::max)));
