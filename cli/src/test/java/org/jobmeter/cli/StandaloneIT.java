@@ -204,6 +204,14 @@ class StandaloneIT extends ProgramTestBase {
                 .toList();
     }
 
+    /** The command that runs a shell script as a user without rights. */
+    private static String[] asNobody(String... scriptAndArguments) {
+        return Stream.concat(
+                        Stream.of("setpriv", "--reuid=nobody", "--regid=65534", "--clear-groups", "sh", "-c"),
+                        Stream.of(scriptAndArguments))
+                .toArray(String[]::new);
+    }
+
     @Test
     void aSecondUserCanNeitherReadNorChangeAnythingInItsHome() throws Exception {
         Prerequisites.require(new UnixSystem().getUid() == 0, "root, to become a second user");
@@ -222,16 +230,9 @@ class StandaloneIT extends ProgramTestBase {
                         .map(Path::toString)
                         .toList());
 
-        String reachable = Launcher.shell(
-                directory,
-                "setpriv",
-                "--reuid=nobody",
-                "--regid=65534",
-                "--clear-groups",
-                "sh",
-                "-c",
+        String reachable = Launcher.shell(directory, (Object[]) asNobody(
                 "while read -r file; do if [ -r \"$file\" ] || [ -w \"$file\" ]; then echo \"$file\"; fi; done <\"$0\"",
-                list);
+                list.toString()));
 
         assertThat(files)
                 .contains(
@@ -254,15 +255,7 @@ class StandaloneIT extends ProgramTestBase {
                             .start()
                             .waitFor())
                     .isZero();
-            jobmeter.with("HOME", directory)
-                    .behind(
-                            "setpriv",
-                            "--reuid=nobody",
-                            "--regid=65534",
-                            "--clear-groups",
-                            "sh",
-                            "-c",
-                            "exec ./jobmeter \"$@\"");
+            jobmeter.with("HOME", directory).behind(asNobody("exec ./jobmeter \"$@\""));
         }
 
         List<JobReport> reports =
