@@ -48,6 +48,7 @@ import org.jobmeter.store.Store;
 import org.jobmeter.store.TestDatabase;
 import org.jobmeter.store.Upkeep;
 import org.jobmeter.streams.Accounting;
+import org.jobmeter.streams.Pace;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -104,6 +105,7 @@ class DashboardsTest {
                             new Site(new Settings(Map.of(), Map.of("HOME", state.toString()), null)).rules(false),
                             state,
                             "test",
+                            Pace.GATHERING,
                             () -> {}));
             services.start("store", () -> new Store(kafka, database.asWriter()).run(() -> {}));
             KafkaPublisher publisher = services.own(KafkaPublisher.to(kafka, Topic.JOB_EVENTS));

@@ -13,6 +13,7 @@ import org.jobmeter.node.settings.Setting;
 import org.jobmeter.node.settings.Settings;
 import org.jobmeter.schemas.Kafka;
 import org.jobmeter.store.Database;
+import org.jobmeter.streams.Pace;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -37,9 +38,10 @@ final class StandaloneCommand extends ServiceCommand {
         Kafka kafka = settings.kafka()
                 .orElseGet(() -> services.own(EmbeddedKafka.start(parts.home().directory("kafka")))
                         .kafka());
-        int partitions = settings.kafka().isPresent() ? settings.count(Setting.TOPICS_PARTITIONS) : 1;
-
-        services.await(parts.account(kafka, partitions));
+        services.await(
+                settings.kafka().isPresent()
+                        ? parts.account(kafka, settings.count(Setting.TOPICS_PARTITIONS), Pace.GATHERING)
+                        : parts.account(kafka, 1, Pace.PROMPT));
         CompletableFuture<Void> storing = parts.store(kafka, database);
         CompletableFuture<Bridge> bridge = parts.bridge(parts.eventSource(name), kafka);
         new Collecting(settings, services)

@@ -68,12 +68,12 @@ class BadInputIT extends ProgramTestBase {
     @ValueSource(strings = {"de", "tr"})
     void theHourThatTheClockRepeatsAndAnotherLanguageChangeNoFigure(String language) throws Exception {
         Path file = Files.writeString(directory.resolve("file"), """
-JobID|JobName|State|Submit|Start|End|Elapsed|AllocCPUS|TotalCPU|ReqMem
-1|GRÖSSE|TIMEOUT|2025-10-26T02:40:00|2025-10-26T02:50:00|2025-10-26T02:10:00|00:20:00|4|10:00.500|1.5G
-2|I|FAILED|2025-10-26T01:00:00|2025-10-26T02:10:00|2025-10-26T02:40:00|01:30:00|1|01:00.000|1G
-4|j|COMPLETED|2025-10-26T01:00:00|2025-10-26T02:40:00|2025-10-26T03:10:00|00:30:00|1|01:00.000|1G
+                JobID|JobName|State|Submit|Start|End|Elapsed|AllocCPUS|TotalCPU|ReqMem
+                1|GRÖSSE|TIMEOUT|2025-10-26T02:40:00|2025-10-26T02:50:00|2025-10-26T02:10:00|00:20:00|4|10:00.500|1.5G
+                2|I|FAILED|2025-10-26T01:00:00|2025-10-26T02:10:00|2025-10-26T02:40:00|01:30:00|1|01:00.000|1G
+                4|j|COMPLETED|2025-10-26T01:00:00|2025-10-26T02:40:00|2025-10-26T03:10:00|00:30:00|1|01:00.000|1G
                 3|i|COMPLETED|2025-03-30T01:00:00|2025-03-30T01:50:00|2025-03-30T03:10:00|00:20:00|1|01:00.000|1G
-""");
+                """);
         String[] replay = {"replay", "--sacct", file.toString(), "--timezone", "Europe/Berlin"};
         String english = jobmeter.start(replay).succeeds().out();
         jobmeter.with("LC_ALL", language + "_XX.ISO-8859-1")

@@ -49,6 +49,7 @@ import org.jobmeter.simulator.Load;
 import org.jobmeter.simulator.Run;
 import org.jobmeter.simulator.Span;
 import org.jobmeter.streams.Accounting;
+import org.jobmeter.streams.Pace;
 import org.jobmeter.streams.Rules;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -102,7 +103,9 @@ class BrokerIT {
     private void account(Cluster cluster, Consumer<JobReport> complete) {
         Rules rules = new Site(new Settings(Map.of("account.grace", "1h"), Map.of("HOME", directory.toString()), null))
                 .rules(false);
-        services.start("account", () -> Accounting.run(kafka, rules, directory.resolve("state"), "test", () -> {}));
+        services.start(
+                "account",
+                () -> Accounting.run(kafka, rules, directory.resolve("state"), "test", Pace.GATHERING, () -> {}));
         try (KafkaPublisher publisher = KafkaPublisher.to(kafka, Topic.JOB_EVENTS)) {
             publisher.publish(cluster.events(Duration.ofSeconds(10)));
             cluster.hosts().forEach(host -> publisher.publish(cluster.samples(host)));

@@ -11,11 +11,15 @@ import org.jobmeter.schemas.NodeSample;
 import org.jobmeter.schemas.Reading;
 
 /**
- * Reads a node. Gauges are polled every 2.5 s and folded into a reading, which is taken once an interval and at once
+ * Reads a node. Gauges are polled every few seconds and folded into a reading, which is taken once an interval and at once
  * when a job starts or ends. Between polls it sleeps, and the kernel wakes it for an edge.
  */
 public final class Collector implements AutoCloseable {
-    private static final long POLL_MS = 2_500;
+    private static final long JOB_POLL_MS = 2_500;
+
+    /** The driver keeps the utilization between two polls itself. */
+    private static final long GPU_POLL_MS = 5_000;
+
     private static final long FASTEST_GPU_POLL_MS = 200;
     /** A reading this long after an end shows that no further step of the job follows, and lets its report go. */
     private static final long AFTER_END_MS = 1_200;
@@ -58,15 +62,19 @@ public final class Collector implements AutoCloseable {
 
     /** Does what is due, and returns how long there is until more is. */
     private synchronized long step() {
-        long pollMs = Math.min(POLL_MS, node.interval().toMillis());
+        long pollMs = Math.min(JOB_POLL_MS, node.interval().toMillis());
+        long gpuPollMs = jobs.needsPolling() ? pollMs : GPU_POLL_MS;
         long nowMs = clock.nowMs();
         boolean youngJobDue = jobs.nextDueMs(pollMs) <= nowMs;
-        if (jobs.poll(nowMs, pollMs) || nowMs >= nextReadMs || gpus.isPauseChanging()) {
+        if (nowMs >= nextReadMs) {
+            jobs.pollChanged(nowMs);
             take(afterEnd);
-        } else if (nowMs - gpusPolledMs >= (youngJobDue ? FASTEST_GPU_POLL_MS : pollMs)) {
+        } else if (jobs.poll(nowMs, pollMs) || gpus.isPauseChanging()) {
+            take(afterEnd);
+        } else if (nowMs - gpusPolledMs >= (youngJobDue ? FASTEST_GPU_POLL_MS : gpuPollMs)) {
             pollGpus(nowMs);
         }
-        long dueMs = Math.min(jobs.nextDueMs(pollMs), Math.min(gpusPolledMs + pollMs, nextReadMs));
+        long dueMs = Math.min(jobs.nextDueMs(pollMs), Math.min(gpusPolledMs + gpuPollMs, nextReadMs));
         return dueMs - clock.nowMs();
     }
 

@@ -93,8 +93,9 @@ public record Collecting(Settings settings, Services services) {
         services.start("sender", () -> new Sender(spool, kafka, clock).run(services.await(presence)));
         services.own(() -> spool.awaitEmpty(LAST_SEND));
         Consumer<NodeSample> samples = sample -> {
+            boolean edge = Spool.hasEdge(sample);
             spool.add(sample);
-            if (Spool.hasEdge(sample)) {
+            if (edge) {
                 onEdge.run();
             }
         };

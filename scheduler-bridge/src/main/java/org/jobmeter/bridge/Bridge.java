@@ -11,10 +11,12 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.apache.avro.specific.SpecificRecord;
 import org.jobmeter.schemas.BridgeProgress;
 import org.jobmeter.schemas.Censuses;
 import org.jobmeter.schemas.Failure;
+import org.jobmeter.schemas.JobEvent;
 import org.jobmeter.schemas.Outage;
 import org.jobmeter.schemas.PrivateFiles;
 import org.jobmeter.schemas.Publisher;
@@ -26,14 +28,13 @@ import org.slf4j.LoggerFactory;
 public final class Bridge {
     private static final Logger LOG = LoggerFactory.getLogger(Bridge.class);
     private static final Duration CENSUS_EVERY = Duration.ofMinutes(1);
-    /** A scheduler cuts its times to whole seconds, so an event just after a poll can bear a time before it. */
-    private static final Duration TRAIL = Duration.ofMillis(100);
 
     private final String cluster;
     private final EventSource source;
     private final Publisher publisher;
     private final Clock clock;
     private final @Nullable Path checkpoint;
+    private final Pacing pacing = new Pacing();
     private final Semaphore nudges = new Semaphore(0);
     private final Outage polling = new Outage(LOG, "The scheduler answers again.");
     private final Outage publishing = new Outage(LOG, "Kafka takes events again.");
@@ -59,10 +60,11 @@ public final class Bridge {
     /** Polls until the thread is interrupted. */
     public void run(Duration interval, Runnable afterEachPoll) throws InterruptedException {
         while (true) {
-            polling.outlast(this::poll);
+            Instant reached = polling.outlast(() -> poll(() -> pacing.isProgressDue(System.nanoTime() / 1_000_000)));
             afterEachPoll.run();
-            if (nudges.tryAcquire(interval.toMillis(), TimeUnit.MILLISECONDS)) {
-                Thread.sleep(TRAIL.toMillis()); // Also bounds the rate of polls when jobs come in a storm.
+            Duration pause = pacing.pause(interval, clock.instant(), reached);
+            if (nudges.tryAcquire(pause.toMillis(), TimeUnit.MILLISECONDS)) {
+                Thread.sleep(Pacing.TRAIL.toMillis()); // Also bounds the rate of polls when jobs come in a storm.
                 nudges.drainPermits();
             }
         }
@@ -75,16 +77,22 @@ public final class Bridge {
 
     /** Polls once, and returns the progress. */
     public Instant poll() {
+        return poll(() -> true);
+    }
+
+    private Instant poll(BooleanSupplier progressDue) {
         Instant began = clock.instant();
         Instant told =
-                source.poll(through, this::publish).filter(began::isAfter).orElse(began);
-        Instant reached = told.minus(TRAIL).truncatedTo(ChronoUnit.SECONDS).minusMillis(1);
-        if (began.isBefore(lastCensus.plus(CENSUS_EVERY))) {
-            publish(List.of(new BridgeProgress(cluster, reached, null)));
-        } else {
+                source.poll(through, this::publishEvents).filter(began::isAfter).orElse(began);
+        Instant reached =
+                told.minus(Pacing.TRAIL).truncatedTo(ChronoUnit.SECONDS).minusMillis(1);
+        boolean due = progressDue.getAsBoolean();
+        if (!began.isBefore(lastCensus.plus(CENSUS_EVERY))) {
             publish(census(reached));
             lastCensus = began;
             save(reached);
+        } else if (due) {
+            publish(List.of(new BridgeProgress(cluster, reached, null)));
         }
         through = reached;
         return reached;
@@ -94,6 +102,11 @@ public final class Bridge {
         return Censuses.of(source.liveRuns()).stream()
                 .map(part -> new BridgeProgress(cluster, reached, part))
                 .toList();
+    }
+
+    private void publishEvents(List<JobEvent> events) {
+        pacing.hear(events);
+        publish(events);
     }
 
     private void publish(List<? extends SpecificRecord> records) {

@@ -13,6 +13,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.avro.specific.SpecificRecord;
 import org.jobmeter.schemas.BridgeProgress;
 import org.jobmeter.schemas.Censuses;
+import org.jobmeter.schemas.EventKind;
+import org.jobmeter.schemas.JobEvent;
 import org.jobmeter.schemas.NodeSample;
 
 /**
@@ -22,12 +24,16 @@ import org.jobmeter.schemas.NodeSample;
 public final class Fleet {
     public static final int VALUES_PER_READING = 128;
     static final String CLUSTER = "fleet";
+
+    /** As a bridge at its default settings: just after a whole second, and after half the pause while an end waits. */
     private static final long POLL_MS = 2_000;
+
+    private static final long POLL_PHASE_MS = 110;
     private static final long CENSUS_MS = 60_000;
 
     private final List<FleetNode> nodes = new ArrayList<>();
     private final Queue<FleetNode> due = new PriorityQueue<>(Comparator.comparingLong(FleetNode::dueMs));
-    private final List<SpecificRecord> events = new ArrayList<>();
+    private final List<JobEvent> events = new ArrayList<>();
     private final Map<String, Long> trueMillijoules = new ConcurrentHashMap<>();
     private long polledMs;
     private long censusMs;
@@ -47,7 +53,7 @@ public final class Fleet {
             nodes.add(node);
             due.add(node);
         }
-        polledMs = startMs;
+        polledMs = startMs / 1000 * 1000 + 1000 + POLL_PHASE_MS;
         censusMs = startMs;
     }
 
@@ -65,8 +71,11 @@ public final class Fleet {
             return List.of(sample);
         }
         List<SpecificRecord> poll = new ArrayList<>(events);
+        Instant through = Instant.ofEpochMilli(polledMs / 1000 * 1000 - 1);
+        boolean endWaits = events.stream()
+                .anyMatch(event ->
+                        event.getKind() == EventKind.FINISHED && event.getAt().isAfter(through));
         events.clear();
-        Instant through = Instant.ofEpochMilli(polledMs / 1000 * 1000 - 1001);
         if (polledMs - censusMs >= CENSUS_MS) {
             censusMs = polledMs;
             Censuses.of(nodes.stream().flatMap(FleetNode::liveRuns).toList())
@@ -74,7 +83,7 @@ public final class Fleet {
         } else {
             poll.add(new BridgeProgress(CLUSTER, through, null));
         }
-        polledMs += POLL_MS;
+        polledMs += endWaits ? POLL_MS / 2 : POLL_MS;
         return poll;
     }
 

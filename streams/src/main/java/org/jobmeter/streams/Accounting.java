@@ -108,9 +108,11 @@ public final class Accounting {
      * Runs until the thread is interrupted, or throws what stopped the topology.
      *
      * @param instance this instance's lasting name, with which it rejoins at once after a crash
+     * @param pace how much is gathered for a request and a transaction
      * @param onRunning called each time that it has taken up its partitions
      */
-    public static void run(Kafka kafka, Rules rules, Path stateDirectory, String instance, Runnable onRunning)
+    public static void run(
+            Kafka kafka, Rules rules, Path stateDirectory, String instance, Pace pace, Runnable onRunning)
             throws InterruptedException {
         Map<String, Object> defaults = new HashMap<>(defaults(stateDirectory));
         defaults.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
@@ -118,13 +120,7 @@ public final class Accounting {
         int replicas = kafka.replicas();
         defaults.put(StreamsConfig.REPLICATION_FACTOR_CONFIG, replicas);
         defaults.put(StreamsConfig.topicPrefix("min.insync.replicas"), Topic.inSync(replicas));
-        if (!rules.replay()) {
-            // Fewer and larger requests and transactions, for a part of a second at each of a report's three stages.
-            defaults.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 200);
-            defaults.put(ProducerConfig.LINGER_MS_CONFIG, 100);
-            defaults.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.FETCH_MIN_BYTES_CONFIG), 256 << 10);
-            defaults.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG), 100);
-        }
+        defaults.putAll(pace.properties());
         BlockingQueue<Throwable> faults = new LinkedBlockingQueue<>();
         Topology topology =
                 topology(rules, rules.replay() ? Stores::inMemoryKeyValueStore : Stores::persistentKeyValueStore);

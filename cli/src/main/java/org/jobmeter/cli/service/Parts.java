@@ -29,6 +29,7 @@ import org.jobmeter.store.Queries;
 import org.jobmeter.store.Store;
 import org.jobmeter.store.Upkeep;
 import org.jobmeter.streams.Accounting;
+import org.jobmeter.streams.Pace;
 import org.jobmeter.streams.Rules;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -127,7 +128,7 @@ public record Parts(Settings settings, Services services) {
         return polled;
     }
 
-    public CompletableFuture<Void> account(Kafka kafka, int partitions) {
+    public CompletableFuture<Void> account(Kafka kafka, int partitions, Pace pace) {
         home().claim("account", services);
         Rules rules = site().rules(false);
         Path state = home().directory("account").resolve("state"); // Streams opens its directory to the group.
@@ -138,7 +139,7 @@ public record Parts(Settings settings, Services services) {
                 "account",
                 () -> outage.keepUp(() -> {
                     kafka.prepareTopics(partitions);
-                    Accounting.run(kafka, rules, state, instance, () -> {
+                    Accounting.run(kafka, rules, state, instance, pace, () -> {
                         outage.succeeded();
                         running.complete(null);
                     });

@@ -21,6 +21,7 @@ import org.jobmeter.schemas.KafkaPublisher;
 import org.jobmeter.schemas.Topic;
 import org.jobmeter.schemas.Wire;
 import org.jobmeter.streams.Accounting;
+import org.jobmeter.streams.Pace;
 import org.jobmeter.streams.Rules;
 
 /** The topology on an embedded broker of its own, for input that ends. All of it goes when the services stop. */
@@ -38,7 +39,9 @@ public final class PrivatePipeline {
         Path directory = services.temporaryDirectory();
         kafka = services.own(EmbeddedKafka.start(directory.resolve("kafka"))).kafka();
         kafka.prepareTopics(1);
-        services.start("account", () -> Accounting.run(kafka, rules, directory.resolve("state"), "private", () -> {}));
+        services.start(
+                "account",
+                () -> Accounting.run(kafka, rules, directory.resolve("state"), "private", Pace.REPLAY, () -> {}));
         publisher = services.own(KafkaPublisher.to(kafka, Topic.NODE_SAMPLES));
     }
 

@@ -6,8 +6,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A job's cgroup. Its own files hold the totals of all its steps, so levels are never added up. */
@@ -18,9 +16,10 @@ abstract class Cgroup implements JobProbe {
     /** The most cgroups of a job that are looked at on one level: more than a node has tasks. */
     private static final int WIDTH = 1024;
 
-    private static final Predicate<String> CONTROL_FILE = Pattern.compile(
-                    "^(cgroup|cpu|cpuacct|cpuset|memory|io|pids|hugetlb)\\.")
-            .asPredicate();
+    /** Their files are most of a cgroup's entries, and need not be asked whether they are directories. */
+    private static final Set<String> CONTROLLERS =
+            Set.of("cgroup", "cpu", "cpuacct", "cpuset", "memory", "io", "pids", "hugetlb");
+
     private static final long PAGE_BYTES = 4096;
     private static final long HUGE_PAGE_BYTES = 2 << 20;
 
@@ -119,11 +118,15 @@ abstract class Cgroup implements JobProbe {
             level = below == 0
                     ? List.of()
                     : level.stream()
-                            .flatMap(parent ->
-                                    KernelFiles.directories(parent, child -> !CONTROL_FILE.test(child)).stream())
+                            .flatMap(parent -> KernelFiles.directories(parent, child -> !isControlFile(child)).stream())
                             .limit(WIDTH)
                             .toList();
         }
+    }
+
+    private static boolean isControlFile(String name) {
+        int dot = name.indexOf('.');
+        return dot > 0 && CONTROLLERS.contains(name.substring(0, dot));
     }
 
     Consumption usage(

@@ -1,5 +1,6 @@
 package org.jobmeter.collector.job;
 
+import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -9,25 +10,31 @@ import org.jspecify.annotations.Nullable;
 final class CgroupV1 extends Cgroup {
     private static final long MICROS_PER_TICK = 10_000;
 
-    private final Path cpu;
-    private final Path memory;
+    private final File cpuUsage;
+    private final File cpuStat;
+    private final File memoryPeak;
+    private final File memoryStat;
+    private final File oomControl;
 
     CgroupV1(Path name, Path cpu, Path memory, long inode) {
         super(name, List.of(cpu, memory), inode);
-        this.cpu = cpu;
-        this.memory = memory;
+        cpuUsage = cpu.resolve("cpuacct.usage").toFile();
+        cpuStat = cpu.resolve("cpuacct.stat").toFile();
+        memoryPeak = memory.resolve("memory.max_usage_in_bytes").toFile();
+        memoryStat = memory.resolve("memory.stat").toFile();
+        oomControl = memory.resolve("memory.oom_control").toFile();
     }
 
     @Override
     public Consumption read() {
-        Long nanos = KernelFiles.number(cpu.resolve("cpuacct.usage"));
+        Long nanos = KernelFiles.number(cpuUsage);
         Memory figures = memory();
-        Long systemTicks = KernelFiles.value(KernelFiles.text(cpu.resolve("cpuacct.stat")), "system");
+        Long systemTicks = KernelFiles.value(KernelFiles.text(cpuStat), "system");
         return usage(
                 nanos == null ? null : nanos / 1000,
                 systemTicks == null ? null : systemTicks * MICROS_PER_TICK,
                 figures,
-                KernelFiles.value(KernelFiles.text(memory.resolve("memory.oom_control")), "oom_kill"),
+                KernelFiles.value(KernelFiles.text(oomControl), "oom_kill"),
                 null);
     }
 
@@ -37,19 +44,20 @@ final class CgroupV1 extends Cgroup {
     }
 
     private @Nullable Memory memory() {
-        Long peak = KernelFiles.number(memory.resolve("memory.max_usage_in_bytes"));
-        String stat = KernelFiles.text(memory.resolve("memory.stat"));
+        Long peak = KernelFiles.number(memoryPeak);
+        String stat = KernelFiles.text(memoryStat);
         Long anonymous = KernelFiles.value(stat, "total_rss");
         if (anonymous == null) {
             return null;
         }
+        long shared = KernelFiles.valueOrZero(stat, "total_shmem");
+        long cache = KernelFiles.valueOrZero(stat, "total_cache");
         return new Memory(
-                anonymous + KernelFiles.valueOrZero(stat, "total_shmem"),
-                anonymous + KernelFiles.valueOrZero(stat, "total_cache"),
+                anonymous + shared,
+                anonymous + cache,
                 peak,
                 Memory.faulted(KernelFiles.valueOrZero(stat, "total_pgfault"), 0),
-                Math.max(
-                        0, KernelFiles.valueOrZero(stat, "total_cache") - KernelFiles.valueOrZero(stat, "total_shmem")),
+                Math.max(0, cache - shared),
                 KernelFiles.value(stat, "total_swap"));
     }
 }

@@ -32,14 +32,14 @@ final class JobMeter {
     private static final long CENSUS_MS_PER_JOB = 500;
 
     /** Counting walks a job's cgroups, so in a job that is no longer young it is done this seldom. */
-    private static final long SURVEY_MS = 29_000;
+    private static final long SURVEY_MS = 59_000;
 
     /** The kernel keeps a cgroup's counters and its peak, so it needs fewer polls than processes do. */
     private static final int CGROUP_POLLS_APART = 2;
 
     final JobProbe probe;
     private final RunQueue runQueue;
-    private final JobReading next = new JobReading();
+    private JobReading next = new JobReading();
     private final long foundMs;
     private final boolean seenToStart;
     private long polledMs;
@@ -176,17 +176,24 @@ final class JobMeter {
         next.setMemoryAverageBytes(memoryMs == 0 ? null : Math.round(memoryByteMs / memoryMs));
         next.setProcesses(next.getProcesses() == null ? processes : next.getProcesses());
         next.setThreads(next.getThreads() == null ? threads : next.getThreads());
-        Optional<JobReading> reading =
-                live || atEdge() ? Optional.of(JobReading.newBuilder(next).build()) : Optional.empty();
-        next.setStarted(false);
-        next.setEnded(false);
-        next.setMemoryPeakBytes(null);
-        next.setProcesses(null);
-        next.setThreads(null);
-        next.setCacheBytes(null);
-        next.setSwapBytes(null);
+        Optional<JobReading> reading = live || atEdge() ? Optional.of(next) : Optional.empty();
+        next = carriedOver(next);
         memoryByteMs = 0;
         memoryMs = 0;
+        return reading;
+    }
+
+    /** What counts from the job's start, and not from the last reading. */
+    private static JobReading carriedOver(JobReading last) {
+        JobReading reading = new JobReading();
+        reading.setNodeJobId(last.getNodeJobId());
+        reading.setInstance(last.getInstance());
+        reading.setClaimedGpus(last.getClaimedGpus());
+        reading.setCpuMicroseconds(last.getCpuMicroseconds());
+        reading.setSystemCpuMicroseconds(last.getSystemCpuMicroseconds());
+        reading.setCpuWaitMicroseconds(last.getCpuWaitMicroseconds());
+        reading.setMemoryWithCachePeakBytes(last.getMemoryWithCachePeakBytes());
+        reading.setOomKills(last.getOomKills());
         return reading;
     }
 

@@ -60,15 +60,27 @@ public final class Jobs implements AutoCloseable {
 
     /** Polls the jobs that are due or have changed, and returns whether one has started or ended. */
     public boolean poll(long nowMs, long pollMs) {
+        poll(nowMs, meter -> meter.dueMs(pollMs, meters.size()) <= nowMs);
+        return !gone.isEmpty() || meters.values().stream().anyMatch(JobMeter::atEdge);
+    }
+
+    /** Polls only those that have changed, since a reading is about to poll all. */
+    public void pollChanged(long nowMs) {
+        poll(nowMs, meter -> false);
+    }
+
+    private void poll(long nowMs, Predicate<JobMeter> isDue) {
 
         List<Path> changed = watch.takeChanged();
-        Set<JobMeter> touched = meters.values().stream()
-                .filter(meter -> changed.stream().anyMatch(meter.probe::concerns))
-                .collect(Collectors.toSet());
+        Set<JobMeter> touched = changed.isEmpty()
+                ? Set.of()
+                : meters.values().stream()
+                        .filter(meter -> changed.stream().anyMatch(meter.probe::concerns))
+                        .collect(Collectors.toSet());
         touched.forEach(meter -> meter.poll(nowMs)); // First of all, since its cgroup may be about to go.
         discoverIfDue(nowMs);
         for (JobMeter meter : meters.values()) {
-            boolean due = meter.dueMs(pollMs, meters.size()) <= nowMs;
+            boolean due = isDue.test(meter);
             if (due) {
                 meter.poll(nowMs);
                 meter.surveyIfDue(proc, nowMs, meters.size());
@@ -77,7 +89,6 @@ public final class Jobs implements AutoCloseable {
                 meter.census(proc, nowMs);
             }
         }
-        return !gone.isEmpty() || meters.values().stream().anyMatch(JobMeter::atEdge);
     }
 
     public long nextDueMs(long pollMs) {
@@ -88,12 +99,14 @@ public final class Jobs implements AutoCloseable {
     }
 
     private void discoverIfDue(long nowMs) {
-        if (watch.takeReshaped()
-                || !discoveredBefore
-                || nowMs - discoveredMs >= DISCOVERY_MS
-                || sources.stream().anyMatch(JobSource::needsPolling)) {
+        if (watch.takeReshaped() || !discoveredBefore || nowMs - discoveredMs >= DISCOVERY_MS || needsPolling()) {
             discover(nowMs);
         }
+    }
+
+    /** Whether jobs can come or go with nothing to wake the collector. */
+    public boolean needsPolling() {
+        return sources.stream().anyMatch(JobSource::needsPolling);
     }
 
     private void discover(long nowMs) {

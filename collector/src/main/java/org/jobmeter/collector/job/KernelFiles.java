@@ -27,7 +27,12 @@ public final class KernelFiles {
 
     /** The file's text, or none. Latin-1, since process names can hold any bytes. */
     public static String text(Path file) {
-        try (InputStream in = new FileInputStream(file.toFile())) {
+        return text(file.toFile());
+    }
+
+    /** The same for a file that is read at every poll, where making its name would cost as much as reading it. */
+    static String text(File file) {
+        try (InputStream in = new FileInputStream(file)) {
             byte[] buffer = BUFFER.get();
             int length = in.readNBytes(buffer, 0, buffer.length);
             String text = new String(buffer, 0, length, StandardCharsets.ISO_8859_1);
@@ -39,7 +44,7 @@ public final class KernelFiles {
         }
     }
 
-    static @Nullable Long number(Path file) {
+    static @Nullable Long number(File file) {
         return numberAt(text(file), 0);
     }
 

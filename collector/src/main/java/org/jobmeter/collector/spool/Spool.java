@@ -13,7 +13,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
@@ -29,6 +28,7 @@ import org.jobmeter.schemas.NodeSample;
 import org.jobmeter.schemas.Outage;
 import org.jobmeter.schemas.PrivateFiles;
 import org.jobmeter.schemas.Wire;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,7 +38,8 @@ import org.slf4j.LoggerFactory;
  */
 public final class Spool implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Spool.class);
-    private static final Pattern NAME = Pattern.compile("(\\d{18})\\.(edge|sample)");
+    private static final int NAME_DIGITS = 18;
+    private static final Pattern NAME = Pattern.compile("(\\d{" + NAME_DIGITS + "})\\.(edge|sample)");
     private static final long BLOCK_BYTES = 4096;
     /** How many samples are kept in memory while the disk takes none. */
     private static final int MAX_UNWRITTEN = 1000;
@@ -56,6 +57,9 @@ public final class Spool implements AutoCloseable {
     private long totalBytes;
     private long lastNumber;
     private long dropped;
+
+    /** With Kafka there the sender asks for it at once, and it need not be read back. */
+    private @Nullable Kept newest;
 
     public Spool(Path directory, long limitBytes) {
         this.directory = PrivateFiles.directory(directory);
@@ -88,6 +92,7 @@ public final class Spool implements AutoCloseable {
                 .anyMatch(job -> job.getStarted() || job.getEnded());
     }
 
+    /** The sample is the spool's from here on. */
     public synchronized void add(NodeSample sample) {
         while (totalBytes >= limitBytes || unwritten.size() >= MAX_UNWRITTEN) {
             dropOldest();
@@ -101,6 +106,7 @@ public final class Spool implements AutoCloseable {
         index(number, hasEdge(sample), bytes.length);
         unwritten.put(number, bytes);
         write(sync);
+        newest = new Kept(number, sample);
         notifyAll();
     }
 
@@ -151,6 +157,11 @@ public final class Spool implements AutoCloseable {
         while (diskBytes.isEmpty()) {
             wait();
         }
+        Kept only = newest;
+        newest = null;
+        if (only != null && only.number() == diskBytes.firstKey()) {
+            return List.of(only);
+        }
         List<Kept> oldest = new ArrayList<>();
         for (long number : diskBytes.keySet().stream().limit(most).toList()) {
             try {
@@ -192,8 +203,9 @@ public final class Spool implements AutoCloseable {
     }
 
     private Path file(long number) {
+        String digits = Long.toString(number);
         return directory.resolve(
-                String.format(Locale.ROOT, "%018d.%s", number, details.contains(number) ? "sample" : "edge"));
+                "0".repeat(NAME_DIGITS - digits.length()) + digits + (details.contains(number) ? ".sample" : ".edge"));
     }
 
     @Override
