@@ -1,8 +1,10 @@
 package org.jobmeter.benchmarks;
 
+import org.jobmeter.cli.service.Site;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import org.apache.kafka.clients.admin.Admin;
 import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,7 +45,9 @@ final class Deployment implements Contender {
     private final List<Process> processes = new ArrayList<>();
     private final Map<String, ProcessHandle> parts = new LinkedHashMap<>();
     private final String url;
+    private final Settings settings;
     private final Kafka kafka;
+    private final Admin admin;
     private final ThreadLocal<KafkaPublisher> publishers;
 
     /** The broker's process. */
@@ -73,10 +77,11 @@ final class Deployment implements Contender {
                         directory + "/kafka"));
         Properties client = new Properties();
         client.load(new StringReader(Files.readString(directory.resolve("kafka/client.properties"))));
-        List<String> settings = new ArrayList<>(List.of("database.url=" + url, "cost.gpu-hour=2", "cost.carbon=300"));
-        client.forEach((key, value) -> settings.add("kafka." + key + "=" + value));
-        kafka = new Settings(Map.of(), Map.of(), Files.write(directory.resolve("jobmeter.properties"), settings))
-                .requiredKafka();
+        List<String> lines = new ArrayList<>(List.of("database.url=" + url, "cost.gpu-hour=2", "cost.carbon=300"));
+        client.forEach((key, value) -> lines.add("kafka." + key + "=" + value));
+        settings = new Settings(Map.of(), Map.of(), Files.write(directory.resolve("jobmeter.properties"), lines));
+kafka = settings.requiredKafka();
+admin = services.own(kafka.admin());
         publishers = ThreadLocal.withInitial(this::publisher);
         startConsumers();
         parts.put(
@@ -138,7 +143,7 @@ final class Deployment implements Contender {
 
     /** The records that the accounting and the store have yet to read. */
     long lag() {
-        new Upkeep(kafka, database(), Duration.ofDays(30), Prices.NONE).measureLag();
+        new Upkeep(kafka, database(), Duration.ofDays(30), new Site(settings).prices()).measure(admin);
         return Math.round(number("SELECT sum(records_behind) FROM jobmeter.consumers"));
     }
 

@@ -130,7 +130,7 @@ class DashboardsTest {
                                     List.of(),
                                     Prices.parse("300", false, ZoneOffset.UTC),
                                     List.of()))
-                    .measure();
+                    .measure(services.own(kafka.admin()));
         }
         database.execute("""
                 UPDATE jobmeter_data.collectors SET heard_at = now() + CASE host WHEN 'node2' THEN interval '-1 hour' ELSE '1 hour' END;

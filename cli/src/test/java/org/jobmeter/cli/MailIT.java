@@ -149,7 +149,8 @@ class MailIT extends ProgramTestBase {
     void addressesPolicyOptOutCapArraysAndIdleWarnings() throws Exception {
         Path addresses = Files.write(
                 directory.resolve("addresses"),
-                "\uFEFFuser2 = Second User <second@example.net>\r\nuser3=none\r\n".getBytes(StandardCharsets.UTF_16LE));
+                "\uFEFFuser2 = Second User <second@example.net>\r\nuser3\u00A0=\u00A0none\r\n"
+                        .getBytes(StandardCharsets.UTF_16LE));
         jobmeter.with("JOBMETER_MAIL_ADDRESSES", addresses)
                 .with("JOBMETER_MAIL_POLICY", "findings")
                 .with("JOBMETER_MAIL_HOURLY_CAP", 3)

@@ -72,7 +72,9 @@ public final class Kafka {
                 ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG,
                 false,
                 ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
-                2000);
+                2000,
+                ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
+                1000);
         return new KafkaConsumer<>(configuration(defaults), new StringDeserializer(), new ByteArrayDeserializer());
     }
 
@@ -144,6 +146,15 @@ public final class Kafka {
      */
     public Map<String, TopicDescription> describe(List<Topic> topics) {
         try (Admin admin = admin()) {
+            return describe(admin, topics);
+        } catch (KafkaException e) {
+            throw failure("cannot find the topics", e);
+        }
+    }
+
+    /** The same, through a client that is open already. */
+    public Map<String, TopicDescription> describe(Admin admin, List<Topic> topics) {
+        try {
             return admin.describeTopics(topics.stream().map(Topic::topicName).toList())
                     .allTopicNames()
                     .get();

@@ -6,9 +6,13 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.Reader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.Properties;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.io.ByteOrderMark;
@@ -30,6 +34,23 @@ public final class TextFiles {
                 .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
                 .get();
         return BoundedLines.of(new InputStreamReader(in, requireNonNullElse(in.getBOMCharsetName(), "UTF-8")));
+    }
+
+    /** A properties file's entries, without the blanks around a key or a value, of whatever kind. */
+    public static Map<String, String> properties(Path file) throws IOException {
+        Properties properties = new Properties();
+        try (Reader text = open(file)) {
+            properties.load(text);
+        } catch (IllegalArgumentException badEscape) {
+            throw new IOException(badEscape.getMessage(), badEscape);
+        }
+        Map<String, String> entries = new TreeMap<>();
+        properties.forEach((key, value) -> entries.put(stripped(key), stripped(value)));
+        return entries;
+    }
+
+    private static String stripped(Object text) {
+        return text.toString().replaceAll("^\\h++|(?<!\\h)\\h++$", "");
     }
 
     public static boolean endsWithLineBreak(Path file) throws IOException {

@@ -37,7 +37,7 @@ public final class Store {
             Topic.JOB_PROGRESS,
             Topic.GPU_LEDGER,
             Topic.DEAD_LETTERS);
-    private static final Duration POLL = Duration.ofMillis(500);
+    private static final Duration POLL = Duration.ofSeconds(2);
 
     /** After a smaller batch the store rests for a moment, since a transaction costs as much as many rows. */
     private static final int FULL_BATCH = 500;

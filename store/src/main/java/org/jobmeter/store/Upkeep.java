@@ -27,6 +27,7 @@ import org.slf4j.LoggerFactory;
 /** What the store does besides copying, on a connection of its own: old samples, the site's rates, and consumers' lag. */
 public record Upkeep(Kafka kafka, Database database, Duration sampleRetention, Prices prices) {
     private static final Logger LOG = LoggerFactory.getLogger(Upkeep.class);
+    private static final String GOES_ON = "Upkeep goes on.";
     private static final Duration EVERY = Duration.ofSeconds(20);
     private static final Duration TEND_EVERY = Duration.ofHours(1);
 
@@ -42,45 +43,44 @@ public record Upkeep(Kafka kafka, Database database, Duration sampleRetention, P
 
     /** Until the thread is interrupted. */
     public void watch() {
-        repeat(EVERY, this::measure);
+        Outage outage = new Outage(LOG, GOES_ON);
+        outage.keepUp(() -> {
+            try (Admin admin = kafka.admin()) { // Logging in costs more than asking.
+                repeat(EVERY, outage, () -> measure(admin));
+            } catch (KafkaException e) {
+                throw kafka.failure("cannot measure the lag", e);
+            }
+        });
     }
 
     /** The same. It can take minutes. */
     public void tendSamples() {
-        repeat(TEND_EVERY, () -> {
-            try (Connection connection = database.connect()) {
-                connection.setAutoCommit(true); // The procedure commits after each chunk.
-                Sql.execute(connection, "tend-samples", Instant.now().minus(sampleRetention));
-            } catch (SQLException e) {
-                throw database.failure("cannot tend the samples in", e);
-            }
-        });
+        Outage outage = new Outage(LOG, GOES_ON);
+        outage.keepUp(() -> repeat(TEND_EVERY, outage, this::tendOnce));
     }
 
-    private static void repeat(Duration every, Runnable work) {
-        Outage outage = new Outage(LOG, "Upkeep goes on.");
-        outage.keepUp(() -> {
-            while (true) {
-                work.run();
-                outage.succeeded();
-                Thread.sleep(every.toMillis());
-            }
-        });
+    private void tendOnce() {
+        try (Connection connection = database.connect()) {
+            connection.setAutoCommit(true); // The procedure commits after each chunk.
+            Sql.execute(connection, "tend-samples", Instant.now().minus(sampleRetention));
+        } catch (SQLException e) {
+            throw database.failure("cannot tend the samples in", e);
+        }
     }
 
-    public void measure() {
+    private static void repeat(Duration every, Outage outage, Runnable work) throws InterruptedException {
+        while (true) {
+            work.run();
+            outage.succeeded();
+            Thread.sleep(every.toMillis());
+        }
+    }
+
+    public void measure(Admin admin) {
         try (Connection connection = database.connect()) {
             writeRates(connection);
             connection.commit();
-        } catch (SQLException e) {
-            throw database.failure("cannot write to", e);
-        }
-        measureLag();
-    }
-
-    public void measureLag() {
-        try (Connection connection = database.connect()) {
-            Batch.insert(connection, "write-consumers", positions(connection));
+            Batch.insert(connection, "write-consumers", positions(connection, admin));
             connection.commit();
         } catch (SQLException e) {
             throw database.failure("cannot write to", e);
@@ -108,10 +108,10 @@ public record Upkeep(Kafka kafka, Database database, Duration sampleRetention, P
         Batch.insert(connection, "write-rates", rates);
     }
 
-    private List<Position> positions(Connection connection) throws SQLException {
-        Map<String, TopicDescription> topics = kafka.describe(Store.TOPICS);
+    private List<Position> positions(Connection connection, Admin admin) throws SQLException {
+        Map<String, TopicDescription> topics = kafka.describe(admin, Store.TOPICS);
         Map<TopicPartition, Long> stored = Store.offsets(connection, topics);
-        try (Admin admin = kafka.admin()) {
+        try {
             Map<TopicPartition, Long> accounted = new HashMap<>();
             for (Map.Entry<TopicPartition, OffsetAndMetadata> committed : admin.listConsumerGroupOffsets(
                             Topic.ACCOUNT_GROUP)

@@ -3,7 +3,6 @@ package org.jobmeter.node.settings;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.DateTimeException;
@@ -15,7 +14,6 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Properties;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -90,13 +88,11 @@ public final class Settings {
     }
 
     private void load(Path file) {
-        Properties properties = new Properties();
-        try (Reader text = TextFiles.open(file)) {
-            properties.load(text);
-        } catch (IOException | IllegalArgumentException e) {
+        try {
+            TextFiles.properties(file).forEach((key, value) -> put(key, value, file.toString()));
+        } catch (IOException e) {
             throw new WrongUsage("cannot read the settings in " + file + ": " + Failure.describe(e));
         }
-        properties.stringPropertyNames().forEach(key -> put(key, properties.getProperty(key), file.toString()));
     }
 
     /** An empty value leaves the setting unset. */

@@ -5,13 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import jakarta.mail.internet.AddressException;
 import jakarta.mail.internet.InternetAddress;
 import java.io.IOException;
-import java.io.Reader;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.stream.Stream;
 import org.jobmeter.schemas.Failure;
 import org.jobmeter.schemas.TextFiles;
@@ -31,24 +28,19 @@ public record Addresses(
 
     /** The file has a {@code login = address} on each line. */
     public static Addresses read(@Nullable Path file, @Nullable String domain) {
-        Map<String, String> listed = new HashMap<>();
-        if (file != null) {
-            Properties entries = new Properties();
-            try (Reader text = TextFiles.open(file)) {
-                entries.load(text);
-            } catch (IOException | IllegalArgumentException e) {
-                throw Failure.of("cannot read the addresses in " + file, e);
-            }
-            for (String user : entries.stringPropertyNames()) {
-                String address = entries.getProperty(user).strip();
+        try {
+            Map<String, String> listed = file == null ? Map.of() : TextFiles.properties(file);
+            listed.forEach((user, address) -> {
                 if (!address.equalsIgnoreCase(NONE) && parse(address).isEmpty()) {
-                    throw new Failure("%s: the line for '%s' must be like `login = name@example.org` or `login = none`"
-                            .formatted(file, user));
+                    throw new Failure(
+                            "%s: the line for '%s' has '%s', and must be like `login = name@example.org` or `login = none`"
+                                    .formatted(file, user, address));
                 }
-                listed.put(user, address);
-            }
+            });
+            return new Addresses(listed, domain);
+        } catch (IOException e) {
+            throw Failure.of("cannot read the addresses in " + file, e);
         }
-        return new Addresses(listed, domain);
     }
 
     /** None for a user who is not to get mail, or has no address. */
