@@ -1,10 +1,8 @@
 package org.jobmeter.benchmarks;
 
-import org.jobmeter.cli.service.Site;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import org.apache.kafka.clients.admin.Admin;
 import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +22,9 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.avro.specific.SpecificRecord;
+import org.apache.kafka.clients.admin.Admin;
 import org.jobmeter.cli.service.EmbeddedKafka;
+import org.jobmeter.cli.service.Site;
 import org.jobmeter.node.Services;
 import org.jobmeter.node.settings.Settings;
 import org.jobmeter.schemas.Failure;
@@ -33,7 +33,6 @@ import org.jobmeter.schemas.KafkaPublisher;
 import org.jobmeter.schemas.Topic;
 import org.jobmeter.simulator.Fleet;
 import org.jobmeter.store.Database;
-import org.jobmeter.store.Prices;
 import org.jobmeter.store.Upkeep;
 
 /** A broker, the accounting and the store as processes of their own, at their default settings, on a new database. */
@@ -80,8 +79,8 @@ final class Deployment implements Contender {
         List<String> lines = new ArrayList<>(List.of("database.url=" + url, "cost.gpu-hour=2", "cost.carbon=300"));
         client.forEach((key, value) -> lines.add("kafka." + key + "=" + value));
         settings = new Settings(Map.of(), Map.of(), Files.write(directory.resolve("jobmeter.properties"), lines));
-kafka = settings.requiredKafka();
-admin = services.own(kafka.admin());
+        kafka = settings.requiredKafka();
+        admin = services.own(kafka.admin());
         publishers = ThreadLocal.withInitial(this::publisher);
         startConsumers();
         parts.put(

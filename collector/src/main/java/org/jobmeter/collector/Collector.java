@@ -11,8 +11,8 @@ import org.jobmeter.schemas.NodeSample;
 import org.jobmeter.schemas.Reading;
 
 /**
- * Reads a node. Gauges are polled every few seconds and folded into a reading, which is taken once an interval and at once
- * when a job starts or ends. Between polls it sleeps, and the kernel wakes it for an edge.
+ * Reads a node. Gauges are polled every few seconds and folded into a reading, which is taken once an interval and at
+ * once when a job starts or ends. Between polls it sleeps, and the kernel wakes it for an edge.
  */
 public final class Collector implements AutoCloseable {
     private static final long JOB_POLL_MS = 2_500;
@@ -63,7 +63,7 @@ public final class Collector implements AutoCloseable {
     /** Does what is due, and returns how long there is until more is. */
     private synchronized long step() {
         long pollMs = Math.min(JOB_POLL_MS, node.interval().toMillis());
-        long gpuPollMs = jobs.needsPolling() ? pollMs : GPU_POLL_MS;
+        long gpuPollMs = jobs.needsPolling() || gpus.lackCounters() ? pollMs : GPU_POLL_MS;
         long nowMs = clock.nowMs();
         boolean youngJobDue = jobs.nextDueMs(pollMs) <= nowMs;
         if (nowMs >= nextReadMs) {

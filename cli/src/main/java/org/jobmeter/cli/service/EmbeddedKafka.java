@@ -20,7 +20,6 @@ import kafka.server.KafkaRaftServer;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.common.MetadataVersion;
-import org.apache.kafka.server.metrics.KafkaYammerMetrics;
 import org.jobmeter.schemas.Failure;
 import org.jobmeter.schemas.FreePort;
 import org.jobmeter.schemas.Kafka;
@@ -87,7 +86,6 @@ public final class EmbeddedKafka implements AutoCloseable {
             KafkaRaftServer server =
                     new KafkaRaftServer(KafkaConfig.fromProps(broker(data, port, password), false), Time.SYSTEM);
             server.startup();
-            KafkaYammerMetrics.defaultRegistry().shutdown(); // Nobody reads the rates that its threads keep.
             return new EmbeddedKafka(server, directory, client);
         } catch (Exception e) {
             throw Failure.of("cannot start the embedded Kafka in " + directory, e);

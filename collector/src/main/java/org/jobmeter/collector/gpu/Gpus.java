@@ -148,6 +148,11 @@ public final class Gpus implements AutoCloseable {
         counters = paused ? Map.of() : driver.ask(session -> session.ask(Device::energyMillijoules));
     }
 
+    /** Such a GPU's energy comes from its power, of which the driver keeps only the last moments. */
+    public boolean lackCounters() {
+        return counters.size() < inventory.size();
+    }
+
     public void poll(long sinceLastPollMs, IntFunction<Optional<String>> jobOfPid) {
         Map<String, Poll> polls = paused ? Map.of() : driver.ask(session -> session.ask(Device::poll));
         polls.forEach((uuid, poll) -> meter(uuid).add(poll, sinceLastPollMs, jobOfPid));

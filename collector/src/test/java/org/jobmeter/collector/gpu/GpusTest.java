@@ -57,6 +57,7 @@ class GpusTest {
                     .containsExactly(
                             tuple(ComputeMode.EXCLUSIVE_PROCESS, "9.0", "00000000:1A:00.0"),
                             tuple(ComputeMode.SHARED, "9.0", "00000000:1B:00.0"));
+            assertThat(gpus.lackCounters()).isFalse();
             GpuReading first = readings.get(0);
             assertThat(first.getEnergyMillijoules())
                     .isBetween(StandIn.counter(300, beforeMs), StandIn.counter(300, System.currentTimeMillis()));
@@ -135,6 +136,7 @@ class GpusTest {
                             .setHealth(GpuHealth.newBuilder().setLost(true).build())
                             .build());
             assertThat(readings.get(1).getEnergyMillijoules()).isNull();
+            assertThat(gpus.lackCounters()).isTrue();
             assertThat(readings.get(1).getPowerWatts().getAvg()).isEqualTo(80);
         }
     }

@@ -157,8 +157,8 @@ class CgroupJobsTest {
             read(jobs, 0);
             write("cgroup/system.slice/node1_slurmstepd.scope/job_7/step_0/user/task_0/cgroup.procs", "");
 
-            assertThat(read(jobs, 30_000)).extracting(JobReading::getEnded).containsExactly(true);
-            assertThat(read(jobs, 30_001)).isEmpty();
+            assertThat(read(jobs, 60_000)).extracting(JobReading::getEnded).containsExactly(true);
+            assertThat(read(jobs, 60_001)).isEmpty();
         }
     }
 
