@@ -3,6 +3,7 @@ package org.jobmeter.bridge.lsf;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import org.jobmeter.bridge.Patterns;
 import org.jobmeter.schemas.Percentages;
 import org.jobmeter.schemas.SchedulerGpu;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +27,7 @@ final class GpuFigureText {
                 .results()
                 .map(number -> Double.valueOf(number.group()))
                 .toList();
-        String key = label.toLowerCase(Locale.ROOT).replaceAll("[^a-z]", "");
+        String key = Patterns.matcher(label.toLowerCase(Locale.ROOT), "[^a-z]").replaceAll("");
         if (numbers.isEmpty()) {
             return false;
         }

@@ -2,6 +2,7 @@ package org.jobmeter.bridge.lsf;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static org.jobmeter.bridge.Patterns.first;
 
 import java.time.Instant;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jobmeter.bridge.Events;
+import org.jobmeter.bridge.Patterns;
 import org.jobmeter.bridge.Sizes;
 import org.jobmeter.schemas.EventKind;
 import org.jobmeter.schemas.Failure;
@@ -99,13 +101,12 @@ final class LongListing {
 
     /** A value can hold an angle bracket itself, so it ends only at one that the next label or the end follows. */
     private static @Nullable String value(String line, String label) {
-        Matcher value = Pattern.compile("(?:^|[,:] )" + label + " <(.*?)>(?=, [A-Z\\d]|[;.]? *$)")
-                .matcher(line);
+        Matcher value = Patterns.matcher(line, "(?:^|[,:] )" + label + " <(.*?)>(?=, [A-Z\\d]|[;.]? *$)");
         return value.find() && !value.group(1).isBlank() ? value.group(1).strip() : null;
     }
 
     private void head(String whole) {
-        String line = whole.replaceFirst(", Command <.*", ""); // A command can hold anything.
+        String line = Patterns.without(whole, ", Command <.*"); // A command can hold anything.
         job.user = value(line, "User");
         job.name = value(line, "Job Name");
         job.project = value(line, "Project");
@@ -142,11 +143,11 @@ final class LongListing {
             job.slotsAsked = first(what, "\\b(\\d{1,7}) (?:Task\\(s\\)|Processors Requested)")
                     .map(Integer::valueOf)
                     .orElse(1);
-        } else if (what.matches("(\\[\\d+] )?([Dd]ispatched|[Ss]tarted)\\b.*")) {
-            start(what.replaceFirst("^\\[\\d+] ", "").replaceFirst("^Dispatched to ", "Dispatched on "), at);
+        } else if (Patterns.matches(what, "(\\[\\d+] )?([Dd]ispatched|[Ss]tarted)\\b.*")) {
+            start(Patterns.without(what, "^\\[\\d+] ").replaceFirst("^Dispatched to ", "Dispatched on "), at);
         } else if (what.startsWith("External Message") && what.contains(":gpus=") && job.gpus.isEmpty()) {
             job.allocate(what.substring(what.indexOf('"') + 1));
-        } else if (what.matches("(Done successfully|Exited|Completed <).*")) {
+        } else if (Patterns.matches(what, "(Done successfully|Exited|Completed <).*")) {
             boolean done = what.startsWith("Done") || what.startsWith("Completed <done>");
             job.end(
                     requireNonNullElse(job.endedAt, at),
@@ -158,7 +159,7 @@ final class LongListing {
                             .map(Integer::valueOf)
                             .or(() -> first(what, "by signal (\\d{1,2})").map(signal -> 128 + Integer.parseInt(signal)))
                             .orElse(job.exitCode);
-        } else if (job.startedAt != null && job.endedAt == null && what.matches("(Suspended|Running;).*")) {
+        } else if (job.startedAt != null && job.endedAt == null && Patterns.matches(what, "(Suspended|Running;).*")) {
             boolean suspended = what.startsWith("Suspended");
             job.state = suspended ? JobState.SUSPENDED : JobState.RUNNING;
             JobEvent event = Events.of(
@@ -192,12 +193,14 @@ final class LongListing {
     private void detail(String line) {
         String text = line.strip();
         Matcher allocated = ALLOCATED.matcher(line);
-        if (text.matches("[A-Z_ ]+(:|LIMIT)") || text.startsWith("CPU_T ")) {
+        if (Patterns.matches(text, "[A-Z_ ]+(:|LIMIT)") || text.startsWith("CPU_T ")) {
             section = text;
-        } else if (section.startsWith("CPU_T ") && text.matches("\\d[\\d.]* .*")) {
+        } else if (section.startsWith("CPU_T ") && Patterns.matches(text, "\\d[\\d.]* .*")) {
             String[] columns = text.split(" +", -1);
             job.totals.setCpuSeconds(
-                    job.startedAt == null || !columns[0].matches("\\d+(\\.\\d+)?") ? null : Double.valueOf(columns[0]));
+                    job.startedAt == null || !Patterns.matches(columns[0], "\\d+(\\.\\d+)?")
+                            ? null
+                            : Double.valueOf(columns[0]));
             job.totals.setMemoryPeakBytes(positive(columns.length > 5 ? columns[5] : ""));
             section = "";
         } else if (section.startsWith("GPU_ALLOCATION") && allocated.matches()) {
@@ -237,9 +240,5 @@ final class LongListing {
     private static @Nullable Long positive(String size) {
         Long bytes = Sizes.bytes(size, null);
         return bytes == null || bytes == 0 ? null : bytes;
-    }
-
-    static Optional<String> first(String text, String pattern) {
-        return Pattern.compile(pattern).matcher(text).results().findFirst().map(found -> found.group(1));
     }
 }

@@ -1,7 +1,7 @@
 package org.jobmeter.bridge.lsf;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.jobmeter.bridge.lsf.LongListing.first;
+import static org.jobmeter.bridge.Patterns.first;
 
 import java.time.Instant;
 import java.util.Objects;

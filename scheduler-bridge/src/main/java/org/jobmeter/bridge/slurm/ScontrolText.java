@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jobmeter.bridge.Patterns;
 import org.jobmeter.schemas.JobEvent;
 import org.jobmeter.schemas.Placement;
 
@@ -52,15 +53,17 @@ final class ScontrolText {
             values.putIfAbsent(AS_IN_SACCT.getOrDefault(key, key), pair.group(2));
         });
         Stream.of("user", "group")
-                .forEach(key -> values.computeIfPresent(key, (unused, name) -> name.replaceFirst("\\(\\d+\\)$", "")));
+                .forEach(key -> values.computeIfPresent(key, (unused, name) -> Patterns.without(name, "\\(\\d+\\)$")));
         values.put("jobidraw", values.getOrDefault("jobid", ""));
         String task = values.get("arraytaskid");
         if (task != null) {
-            values.put("jobid", values.get("arrayjobid") + "_" + (task.matches("\\d+") ? task : "[" + task + "]"));
+            values.put(
+                    "jobid",
+                    values.get("arrayjobid") + "_" + (Patterns.matches(task, "\\d+") ? task : "[" + task + "]"));
         } else if (values.containsKey("hetjobid")) {
             values.put("jobid", values.get("hetjobid") + "+" + values.get("hetjoboffset"));
         }
-        if (task != null && !task.matches("\\d+") && !"PENDING".equals(values.get("state"))) {
+        if (task != null && !Patterns.matches(task, "\\d+") && !"PENDING".equals(values.get("state"))) {
             values.put("jobid", values.get("jobidraw")); // Only elements that wait share a record.
         }
         return TextJobs.events(cluster, new TextRow(values, zone), List.of(), placement -> detail(placement, text));

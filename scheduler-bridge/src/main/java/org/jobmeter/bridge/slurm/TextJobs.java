@@ -17,6 +17,7 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jobmeter.bridge.Patterns;
 import org.jobmeter.schemas.Failure;
 import org.jobmeter.schemas.Job;
 import org.jobmeter.schemas.JobEvent;
@@ -35,7 +36,7 @@ final class TextJobs {
 
     static String id(TextRow row) {
         String id = row.text("jobid", "jobidraw");
-        if (id == null || !id.matches("\\d[\\d_+\\[\\],:%-]*(\\..+)?")) {
+        if (id == null || !Patterns.matches(id, "\\d[\\d_+\\[\\],:%-]*(\\..+)?")) {
             throw new Failure(id == null ? "it has no job id" : "'" + id + "' is not a job id");
         }
         return id;
@@ -43,10 +44,9 @@ final class TextJobs {
 
     /** The placement is for a caller that knows more than the totals. */
     static Stream<JobEvent> events(String cluster, TextRow row, List<TextRow> steps, UnaryOperator<Placement> detail) {
-        Set<String> flags = Set.of(requireNonNullElse(row.text("state"), "")
-                .replaceFirst("[ +].*", "")
-                .toUpperCase(Locale.ROOT)
-                .replaceFirst("^OUT_OF_ME.*", "OUT_OF_MEMORY"));
+        String word = Patterns.without(requireNonNullElse(row.text("state"), ""), "[ +].*")
+                .toUpperCase(Locale.ROOT);
+        Set<String> flags = Set.of(word.startsWith("OUT_OF_ME") ? "OUT_OF_MEMORY" : word);
         boolean live =
                 !Collections.disjoint(flags, Set.of("PENDING", "RUNNING", "SUSPENDED", "CONFIGURING", "COMPLETING"));
         boolean ran = !flags.contains("PENDING")
@@ -167,8 +167,7 @@ final class TextJobs {
         Optional.ofNullable(row.count("alloccpus", "ncpus")).ifPresent(cpus -> amounts.putIfAbsent("cpu", (long) cpus));
         Optional.ofNullable(row.count("allocnodes", "nnodes"))
                 .ifPresent(nodes -> amounts.putIfAbsent("node", (long) nodes));
-        Matcher gres =
-                Pattern.compile("gpu:(?:[^:,]+:)?(\\d{1,6})\\b").matcher(requireNonNullElse(row.text("allocgres"), ""));
+        Matcher gres = Patterns.matcher(requireNonNullElse(row.text("allocgres"), ""), "gpu:(?:[^:,]+:)?(\\d{1,6})\\b");
         if (new Tres(amounts).gpus() == null && gres.find()) {
             amounts.put("gres/gpu", Long.valueOf(gres.group(1)));
         }
@@ -202,7 +201,7 @@ final class TextJobs {
     }
 
     private static @Nullable Integer exitCode(TextRow row) {
-        Matcher code = Pattern.compile("(\\d{1,3}):(\\d{1,3})").matcher(requireNonNullElse(row.text("exitcode"), ""));
+        Matcher code = Patterns.matcher(requireNonNullElse(row.text("exitcode"), ""), "(\\d{1,3}):(\\d{1,3})");
         return code.matches()
                 ? Fields.exitCode(Integer.parseInt(code.group(1)), Integer.parseInt(code.group(2)))
                 : null;

@@ -14,6 +14,7 @@ import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jobmeter.bridge.Patterns;
 import org.jobmeter.bridge.Sizes;
 import org.jobmeter.schemas.Failure;
 import org.jspecify.annotations.Nullable;
@@ -52,13 +53,13 @@ record TextRow(Map<String, String> values, ZoneId zone) {
     /** sacct shortens 2048 to 2K, and scontrol gives a range for a pending job. */
     @Nullable
     Integer count(String... columns) {
-        Long count = parsed("a number", text -> Sizes.bytes(text.replaceFirst("-\\d+$", ""), 1L), columns);
+        Long count = parsed("a number", text -> Sizes.bytes(Patterns.without(text, "-\\d+$"), 1L), columns);
         return count == null ? null : count.intValue();
     }
 
     @Nullable
     Long bytes(String column) {
-        return parsed("a size", text -> Sizes.bytes(text.replace(',', '.').replaceFirst("[nc?]$", ""), 1L), column);
+        return parsed("a size", text -> Sizes.bytes(Patterns.without(text.replace(',', '.'), "[nc?]$"), 1L), column);
     }
 
     /** From [days-][hours:]minutes:seconds. */
@@ -84,7 +85,7 @@ record TextRow(Map<String, String> values, ZoneId zone) {
         return parsed(
                 "a time such as 2025-09-12T14:06:12",
                 text -> {
-                    if (text.matches("\\d{9,10}")) {
+                    if (Patterns.matches(text, "\\d{9,10}")) {
                         return Instant.ofEpochSecond(Long.parseLong(text));
                     }
                     ZonedDateTime time =
