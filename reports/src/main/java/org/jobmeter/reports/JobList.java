@@ -65,8 +65,7 @@ public enum JobList {
     }
 
     private List<String> row(JobReport report, ZoneId zone) {
-        String whole = requireNonNullElse(report.getJobName(), "-");
-        String name = whole.length() > LONGEST_NAME ? whole.substring(0, LONGEST_NAME - 3) + "..." : whole;
+        String name = Page.shortened(requireNonNullElse(report.getJobName(), "-"), LONGEST_NAME);
         List<String> row = new ArrayList<>(List.of(report.getJobId(), requireNonNullElse(report.getUser(), "-")));
         row.addAll(
                 this == GENERAL

@@ -67,6 +67,13 @@ public final class Page {
         return this;
     }
 
+    /** At most so many characters, none of them cut in half. */
+    public static String shortened(String text, int most) {
+        return text.codePointCount(0, text.length()) > most
+                ? text.substring(0, text.offsetByCodePoints(0, most - 3)) + "..."
+                : text;
+    }
+
     /** With each control character written out. */
     public static String visible(String text) {
         int plain = 0;

@@ -141,4 +141,12 @@ class TerminalTest {
                         "CPU efficiency = 775.000 s / 800.000 core-seconds = 96.9 %",
                         "2 2026-03-02 09:01:41 yes 100.0 %");
     }
+
+    @Test
+    void aLongNameIsCutBetweenItsCharacters() {
+        JobReport report = report();
+        report.setJobName("🚀".repeat(30));
+
+        assertThat(JobList.GENERAL.text(List.of(report), OSLO)).contains(" " + "🚀".repeat(21) + "... ");
+    }
 }

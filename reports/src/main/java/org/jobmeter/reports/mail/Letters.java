@@ -94,7 +94,7 @@ public final class Letters {
                                 ? ""
                                 : " - " + sheet.verdict().text()))
                 .replace("=?", "= ?");
-        return subject.length() > LONGEST_SUBJECT ? subject.substring(0, LONGEST_SUBJECT - 3) + "..." : subject;
+        return Page.shortened(subject, LONGEST_SUBJECT);
     }
 
     private static Sheet shortened(Sheet sheet) {
