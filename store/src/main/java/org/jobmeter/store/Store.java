@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -14,9 +15,11 @@ import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.jobmeter.schemas.Count;
+import org.jobmeter.schemas.DeadLetter;
 import org.jobmeter.schemas.Kafka;
 import org.jobmeter.schemas.Outage;
 import org.jobmeter.schemas.Topic;
@@ -78,7 +81,7 @@ public final class Store {
             consumer.assign(offsets.keySet());
             offsets.forEach(consumer::seek);
             RecordWriter writer = new RecordWriter(connection);
-            connection.commit();
+            commit(connection, noteExpired(connection, offsets, consumer.beginningOffsets(offsets.keySet())), topics);
             outage.succeeded();
             onReady.run();
             Map<TopicPartition, Long> ends = untilCaughtUp ? consumer.endOffsets(consumer.assignment()) : Map.of();
@@ -88,7 +91,8 @@ public final class Store {
                 ConsumerRecords<String, byte[]> records = consumer.poll(POLL);
                 if (!records.nextOffsets().isEmpty()) {
                     writer.write(records);
-                    commit(connection, records, topics);
+                    commit(connection, records.nextOffsets(), topics);
+                    Count.RECORDS_STORED.add(records.count());
                 }
                 if (records.count() < FULL_BATCH) {
                     LockSupport.parkNanos(GATHER.toNanos());
@@ -117,19 +121,41 @@ public final class Store {
         return offsets;
     }
 
+    /**
+     * Lists the records that Kafka has dropped unread, which the consumer would pass over without a word, and returns
+     * the offsets after them. A database that has stored nothing yet has missed nothing.
+     */
+    private static Map<TopicPartition, OffsetAndMetadata> noteExpired(
+            Connection connection, Map<TopicPartition, Long> offsets, Map<TopicPartition, Long> firsts)
+            throws SQLException {
+        Batch batch = new Batch(false);
+        Map<TopicPartition, OffsetAndMetadata> after = new HashMap<>();
+        offsets.forEach((part, next) -> {
+            long first = requireNonNull(firsts.get(part));
+            if (next > 0 && next < first) {
+                String reason = "offsets %d to %d expired before they were stored".formatted(next, first - 1);
+                LOG.warn("On {}, {}.", part, reason);
+                batch.add(new DeadLetter(part.topic(), part.partition(), next, Instant.now(), reason, null, null));
+                after.put(part, new OffsetAndMetadata(first));
+            }
+        });
+        batch.write(connection);
+        return after;
+    }
+
     private record Offset(String topic_id, int partition, long next_offset) {}
 
     private static void commit(
-            Connection connection, ConsumerRecords<String, byte[]> records, Map<String, TopicDescription> topics)
+            Connection connection,
+            Map<TopicPartition, OffsetAndMetadata> nextOffsets,
+            Map<String, TopicDescription> topics)
             throws SQLException {
         List<Offset> offsets = new ArrayList<>();
-        records.nextOffsets()
-                .forEach((partition, next) -> offsets.add(new Offset(
-                        requireNonNull(topics.get(partition.topic())).topicId().toString(),
-                        partition.partition(),
-                        next.offset())));
+        nextOffsets.forEach((partition, next) -> offsets.add(new Offset(
+                requireNonNull(topics.get(partition.topic())).topicId().toString(),
+                partition.partition(),
+                next.offset())));
         Batch.insert(connection, "write-offsets", offsets);
         connection.commit();
-        Count.RECORDS_STORED.add(records.count());
     }
 }
