@@ -112,9 +112,11 @@ final class Scale {
                 feed.send(Duration.ofSeconds(30), Double.MAX_VALUE);
                 jobmeter.drain();
                 jobmeter.stopConsumers();
+                long readings = feed.readings();
                 feed.send(Duration.ofHours(1), Double.MAX_VALUE);
                 long beganMs = System.currentTimeMillis();
                 jobmeter.startConsumers();
+                Map<String, Double> before = jobmeter.cpuSeconds();
                 jobmeter.drain();
                 while (jobmeter.number("SELECT count(*) FROM jobmeter.job_reports WHERE complete")
                         < 0.995 * fleet.trueMillijoules().size()) {
@@ -122,6 +124,7 @@ final class Scale {
                 }
                 System.out.printf(
                         "  %.0f s from the start of both services%n", (System.currentTimeMillis() - beganMs) / 1000.0);
+                Efficiency.print("jobmeter", feed.readings() - readings, before, jobmeter.cpuSeconds());
                 jobmeter.check(fleet, feed.readings());
             }
         }

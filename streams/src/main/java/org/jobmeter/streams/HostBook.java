@@ -44,7 +44,7 @@ import org.slf4j.LoggerFactory;
 final class HostBook {
     private static final Logger LOG = LoggerFactory.getLogger(HostBook.class);
 
-    private static final long BATCH_MS = Duration.ofMinutes(5).toMillis();
+    static final long BATCH_MS = Duration.ofMinutes(5).toMillis();
 
     /** Where the results go. */
     interface Output {

@@ -3,8 +3,11 @@ package org.jobmeter.streams;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
@@ -36,6 +39,9 @@ final class HostStage extends Stage implements HostBook.Output {
     private static final Duration SWEEP = Duration.ofHours(1);
     private static final long GATHER_MS = Duration.ofMinutes(1).toMillis();
 
+    /** How long a host that is behind may take to send its next sample, before those that it has sent are charged. */
+    private static final Duration BACKLOG_PATIENCE = Duration.ofSeconds(3);
+
     private final Rules rules;
     private Progress progress;
     private HostBook book;
@@ -44,6 +50,9 @@ final class HostStage extends Stage implements HostBook.Output {
 
     /** Hosts at which a run starts or ends. The others are charged a minute at a time, which spares their state. */
     private final Set<String> atAnEdge = new HashSet<>();
+
+    /** Hosts whose samples lie far behind the progress, and when the last came. They are charged a batch at a time. */
+    private final Map<String, Long> behindHeardMs = new HashMap<>();
 
     private final Set<String> ready = new LinkedHashSet<>();
     private long abandonBeforeMs;
@@ -65,12 +74,14 @@ final class HostStage extends Stage implements HostBook.Output {
         book = new HostBook(store, progress, rules, this);
         // A task that is revived after an aborted transaction starts again from its store.
         waitingFromMs.clear();
+        behindHeardMs.clear();
         ready.clear();
         nextSlice = null;
         book.hostsWaiting().forEach(host -> waitingFromMs.put(host, 0L));
         atAnEdge.addAll(book.hostsWithHolds());
         if (!rules.replay()) {
             context.schedule(SWEEP, PunctuationType.WALL_CLOCK_TIME, this::sweep);
+            context.schedule(BACKLOG_PATIENCE, PunctuationType.WALL_CLOCK_TIME, this::stopGathering);
         }
     }
 
@@ -99,17 +110,36 @@ final class HostStage extends Stage implements HostBook.Output {
             NodeSample sample = Plausibility.sample(record.key(), record.value(), record.timestamp());
             String host = record.key();
             if (!sample.getReadings().isEmpty()
-                    && book.take(host, sample, record.value(), context().currentSystemTimeMs())
-                    && isDue(
-                            host,
-                            waitingFromMs.merge(
-                                    host, sample.getReadings().get(0).getAtMs(), Math::min),
-                            progress.ofKey(host))) {
-                ready.add(host);
+                    && book.take(host, sample, record.value(), context().currentSystemTimeMs())) {
+                noteWaiting(host, sample.getReadings().get(0).getAtMs());
             }
         } catch (Failure unusable) {
             reject(record, Failure.describe(unusable));
         }
+    }
+
+    private void noteWaiting(String host, long sampleMs) {
+        long fromMs = waitingFromMs.merge(host, sampleMs, Math::min);
+        long progressMs = progress.ofKey(host);
+        if (sampleMs + GATHER_MS < progressMs && sampleMs < fromMs + HostBook.BATCH_MS) {
+            behindHeardMs.put(host, context().currentSystemTimeMs());
+        } else {
+            behindHeardMs.remove(host);
+            if (isDue(host, fromMs, progressMs)) {
+                ready.add(host);
+            }
+        }
+    }
+
+    private void stopGathering(long nowMs) {
+        List<String> silent = behindHeardMs.entrySet().stream()
+                .filter(host -> host.getValue() + BACKLOG_PATIENCE.toMillis() <= nowMs)
+                .map(Map.Entry::getKey)
+                .sorted()
+                .toList();
+        silent.forEach(behindHeardMs::remove);
+        ready.addAll(silent);
+        work();
     }
 
     private void takeProgress(BridgeProgress news) {
@@ -120,7 +150,7 @@ final class HostStage extends Stage implements HostBook.Output {
         }
         progress.advance(news);
         waitingFromMs.subMap(cluster + "/", cluster + (char) ('/' + 1)).forEach((host, fromMs) -> {
-            if (isDue(host, fromMs, throughMs)) {
+            if (isDue(host, fromMs, throughMs) && !behindHeardMs.containsKey(host)) {
                 ready.add(host);
             }
         });

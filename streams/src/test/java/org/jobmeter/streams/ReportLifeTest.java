@@ -112,6 +112,7 @@ class ReportLifeTest {
         JobReport revised = pipeline.send(progressAfter(Duration.ofDays(6)))
                 .after(Duration.ofDays(6))
                 .send(cluster.samples(n2))
+                .after(Duration.ofSeconds(3)) // More of its backlog might have followed.
                 .report("1");
         assertThat(revised)
                 .extracting(JobReport::getRevision, JobReport::getComplete)
