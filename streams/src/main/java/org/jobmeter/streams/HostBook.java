@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -69,6 +70,9 @@ final class HostBook {
     /** The ends of closed holds, under the same keys, so that a repeated event opens none again. */
     private final Table<Mark> closed;
 
+    /** The keys of holds that a census has found ended already. In a backlog they are thousands, for many a census. */
+    private final Set<String> ended = new HashSet<>();
+
     HostBook(KeyValueStore<String, byte[]> store, Progress progress, Rules rules, Output output) {
         this.rules = rules;
         this.output = output;
@@ -129,10 +133,13 @@ final class HostBook {
     /** Ends the holds of the runs that a census misses. Call it before the progress that brings it is recorded. */
     void reconcile(String cluster, Census census, long censusMs, Consumer<String> changedHosts) {
         Predicate<String> missing = Censuses.missingFrom(census);
-        for (String key :
-                holds.keys(cluster + "/", (key, hold) -> missing.test(key.substring(key.lastIndexOf('\0') + 1)))) {
+        for (String key : holds.keys(
+                cluster + "/",
+                (key, hold) -> !ended.contains(key) && missing.test(key.substring(key.lastIndexOf('\0') + 1)))) {
             Hold hold = requireNonNull(holds.get(key));
-            if (Holds.endByCensus(hold, censusMs, floorMs(Table.firstPart(key)))) {
+            if (hold.getEnd() != null) {
+                ended.add(key);
+            } else if (Holds.endByCensus(hold, censusMs, floorMs(Table.firstPart(key)))) {
                 holds.put(key, hold);
                 tellIfOverdue(hold);
                 changedHosts.accept(Table.firstPart(key));
@@ -274,11 +281,16 @@ final class HostBook {
 
     private void save(String key, Hold hold) {
         if (hold.getClosed()) {
-            holds.delete(key);
+            drop(key);
             closed.put(key, new Mark(requireNonNull(hold.getEnd()).getScheduledMs()));
         } else {
             holds.put(key, hold);
         }
+    }
+
+    private void drop(String holdKey) {
+        holds.delete(holdKey);
+        ended.remove(holdKey);
     }
 
     /** A host that has fallen silent may never close a hold, so a partial report gets all that there is. */
@@ -317,7 +329,7 @@ final class HostBook {
                     Edge end = hold.get().getEnd();
                     return end != null && isExpired(key, end.getScheduledMs()) && !busy.contains(Table.firstPart(key));
                 })
-                .forEach(holds::delete);
+                .forEach(this::drop);
         for (String host :
                 intakes.keys("", (key, intake) -> isExpired(key, intake.get().getLastReadingMs()))) {
             if (!busy.contains(host)
