@@ -97,6 +97,16 @@ class StorageTest extends DatabaseTestBase {
     }
 
     @Test
+    void noStatisticsAreGatheredOnTheSamplesArrays() throws SQLException {
+        write(sample(T0, "1"));
+        test.execute("ANALYZE");
+
+        assertThat(test.rows("SELECT DISTINCT attname FROM pg_stats"))
+                .contains("packed_at")
+                .doesNotContain("gpu_offset_ms");
+    }
+
+    @Test
     void oldSamplesExpireAndReportsStay() throws SQLException {
         writeJob("1", "user1");
         write(sample(T0), sample(T0.plus(Duration.ofDays(40))));
