@@ -45,7 +45,7 @@ public final class Store {
     /** After a smaller batch the store rests for a moment, since a transaction costs as much as many rows. */
     private static final int FULL_BATCH = 500;
 
-    private static final Duration GATHER = Duration.ofMillis(150);
+    private static final Duration GATHER = Duration.ofMillis(100);
 
     private final Kafka kafka;
     private final Database database;

@@ -21,13 +21,13 @@ public enum Pace {
             case GATHERING ->
                 Map.of(
                         StreamsConfig.COMMIT_INTERVAL_MS_CONFIG,
-                        200,
+                        100,
                         ProducerConfig.LINGER_MS_CONFIG,
                         100,
                         StreamsConfig.mainConsumerPrefix(ConsumerConfig.FETCH_MIN_BYTES_CONFIG),
                         256 << 10,
                         StreamsConfig.mainConsumerPrefix(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG),
-                        100);
+                        50);
             case PROMPT ->
                 Map.of(
                         StreamsConfig.COMMIT_INTERVAL_MS_CONFIG,
