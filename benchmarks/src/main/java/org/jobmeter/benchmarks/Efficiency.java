@@ -45,13 +45,14 @@ final class Efficiency {
 
     private static double jobmeter(Duration interval) throws Exception {
         try (Deployment jobmeter = new Deployment()) {
-            return measure("jobmeter", jobmeter, interval, Duration.ofMinutes(10), Duration.ofMinutes(5));
+            // Until the compilers are done: after one minute they still take half of the accounting's CPU.
+            return measure("jobmeter", jobmeter, interval, Duration.ofMinutes(30), Duration.ofMinutes(5));
         }
     }
 
     private static Fleet fleet(Duration interval) {
         return new Fleet(
-                NODES, System.currentTimeMillis() - Duration.ofMinutes(20).toMillis(), interval, JOB_LENGTH, 1);
+                NODES, System.currentTimeMillis() - Duration.ofMinutes(40).toMillis(), interval, JOB_LENGTH, 1);
     }
 
     private static double measure(
