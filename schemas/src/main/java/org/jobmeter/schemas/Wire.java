@@ -33,6 +33,14 @@ public final class Wire {
 
     private record Writer(long fingerprint, SpecificDatumWriter<SpecificRecord> fields) {}
 
+    /** A thread's buffers, which would otherwise be several times each record's size in garbage. */
+    private record Scratch(ByteArrayOutputStream bytes, BinaryEncoder encoder) {}
+
+    private static final ThreadLocal<Scratch> SCRATCH = ThreadLocal.withInitial(() -> {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        return new Scratch(bytes, EncoderFactory.get().binaryEncoder(bytes, null));
+    });
+
     /** Samples alone, which spares a collector the memory of the other schemas. */
     public static final Wire SAMPLES = new Wire(List.of(NodeSample.getClassSchema()));
 
@@ -89,9 +97,10 @@ public final class Wire {
 
     public byte[] encode(SpecificRecord record) {
         try {
-            ByteArrayOutputStream bytes = new ByteArrayOutputStream(512);
+            Scratch scratch = SCRATCH.get();
             Writer writer = requireNonNull(writers.get(record.getSchema().getFullName()));
-            BinaryEncoder encoder = EncoderFactory.get().binaryEncoder(bytes, null);
+            BinaryEncoder encoder = EncoderFactory.get().binaryEncoder(scratch.bytes(), scratch.encoder());
+            scratch.bytes().reset();
             encoder.writeFixed(ByteBuffer.allocate(HEADER_BYTES)
                     .order(ByteOrder.LITTLE_ENDIAN)
                     .put(MAGIC)
@@ -99,7 +108,7 @@ public final class Wire {
                     .array());
             writer.fields().write(record, encoder);
             encoder.flush();
-            return bytes.toByteArray();
+            return scratch.bytes().toByteArray();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -3,7 +3,7 @@ package org.jobmeter.streams.host;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
-import java.util.stream.LongStream;
+import java.util.function.LongConsumer;
 import org.jobmeter.schemas.Amounts;
 import org.jobmeter.schemas.GpuReading;
 import org.jobmeter.schemas.GpuUse;
@@ -19,10 +19,11 @@ record Holder(Hold hold, Seat seat) {
         return hold.getRunId();
     }
 
-    /** The times at which it may come or go. */
-    LongStream cutsMs() {
-        return LongStream.concat(
-                LongStream.of(fromMs(), toMs()), hold.getResumedMs().stream().mapToLong(Long::longValue));
+    /** Passes on the times at which it may come or go. */
+    void forEachCut(LongConsumer atMs) {
+        atMs.accept(fromMs());
+        atMs.accept(toMs());
+        hold.getResumedMs().forEach(atMs::accept);
     }
 
     long fromMs() {

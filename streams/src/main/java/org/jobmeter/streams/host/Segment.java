@@ -3,7 +3,6 @@ package org.jobmeter.streams.host;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableSet;
-import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
@@ -21,14 +20,17 @@ record Segment(long fromMs, long toMs, List<Holder> holders, List<Holder> unplac
 
     /** Cuts an interval wherever a candidate comes or goes and wherever a ledger period ends. */
     static List<Segment> of(Interval interval, List<Holder> candidates) {
-        NavigableSet<Long> cuts = new TreeSet<>(Set.of(interval.toMs()));
+        NavigableSet<Long> cuts = new TreeSet<>();
+        cuts.add(interval.toMs());
         for (long at = Ledger.periodEndMs(interval.fromMs()); at < interval.toMs(); at = Ledger.periodEndMs(at)) {
             cuts.add(at);
         }
         for (Holder holder : candidates) {
-            holder.cutsMs()
-                    .filter(at -> at > interval.fromMs() && at < interval.toMs())
-                    .forEach(cuts::add);
+            holder.forEachCut(at -> {
+                if (at > interval.fromMs() && at < interval.toMs()) {
+                    cuts.add(at);
+                }
+            });
         }
         List<Segment> segments = new ArrayList<>();
         long fromMs = interval.fromMs();
@@ -40,8 +42,8 @@ record Segment(long fromMs, long toMs, List<Holder> holders, List<Holder> unplac
     }
 
     private static Segment between(long fromMs, long toMs, List<Holder> candidates) {
-        List<Holder> present =
-                candidates.stream().filter(holder -> holder.holdsAt(fromMs)).toList();
+        List<Holder> present = new ArrayList<>(candidates);
+        present.removeIf(holder -> !holder.holdsAt(fromMs));
         if (present.size() < 2) {
             return new Segment(fromMs, toMs, present, List.of());
         }
@@ -89,7 +91,9 @@ record Segment(long fromMs, long toMs, List<Holder> holders, List<Holder> unplac
 
     /** Names the holders, to tell whether two segments have the same. */
     String signature() {
-        return holders.stream().map(Holder::runId).collect(Collectors.joining(" "));
+        return holders.size() == 1
+                ? holders.get(0).runId()
+                : holders.stream().map(Holder::runId).collect(Collectors.joining(" "));
     }
 
     /** Each holder's share of the GPU's time. Together they never come to more than one. */
@@ -101,12 +105,16 @@ record Segment(long fromMs, long toMs, List<Holder> holders, List<Holder> unplac
                     holder.seat().getGrant().getShare() != null && holder.seat().getMig() == null;
             shares[i] = holder.seat().getNominalShare() / (bySize ? 1 : sharers(holder));
         }
-        double sum = DoubleStream.of(shares).sum();
+        double sum = shares.length == 1 ? shares[0] : DoubleStream.of(shares).sum();
         return sum > 1 ? DoubleStream.of(shares).map(share -> share / sum).toArray() : shares;
     }
 
     /** How many seats there are on the holder's GPU or MIG instance, its own included. */
     int sharers(Holder holder) {
-        return (int) holders.stream().filter(holder::overlaps).count();
+        int count = 0;
+        for (Holder other : holders) {
+            count += holder.overlaps(other) ? 1 : 0;
+        }
+        return count;
     }
 }

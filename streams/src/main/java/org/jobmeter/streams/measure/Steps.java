@@ -10,6 +10,7 @@ public enum Steps {
     PEAK;
 
     private static final int MAX_POINTS = 128;
+    private static final int SPARE_POINTS = 16;
     private static final int POINT_BYTES = 2 * Float.BYTES;
 
     /** Adds a value that held between two times, both counted from the run's start. */
@@ -22,9 +23,7 @@ public enum Steps {
         long step = series.getStepMs();
         int needed = (int) ((end - 1) / step + 1);
         if (needed > length(series)) {
-            series.setPoints(ByteBuffer.allocate(needed * POINT_BYTES)
-                    .put(series.getPoints().duplicate())
-                    .rewind());
+            lengthen(series, needed);
         }
         for (int point = (int) (begin / step); point < needed; point++) {
             long overlapMs = Math.min(end, (point + 1) * step) - Math.max(begin, point * step);
@@ -42,6 +41,16 @@ public enum Steps {
 
     public static int length(Series series) {
         return series.getPoints().limit() / POINT_BYTES;
+    }
+
+    /** With room for the rest of a batch beyond the limit, which is not stored. */
+    private static void lengthen(Series series, int length) {
+        if (series.getPoints().capacity() < length * POINT_BYTES) {
+            series.setPoints(ByteBuffer.allocate((length + SPARE_POINTS) * POINT_BYTES)
+                    .put(series.getPoints().duplicate())
+                    .rewind());
+        }
+        series.getPoints().limit(length * POINT_BYTES);
     }
 
     private void halve(Series series) {
