@@ -37,7 +37,8 @@ final class SimulateCommand extends ServiceCommand {
     @Option(
             names = "--past-hours",
             paramLabel = "N",
-            description = "How much of the past is sent first, up to 72. Default: 6.")
+            description =
+                    "The past is sent first, from the last noon or midnight in UTC that is so long ago. Up to 72. Default: 6.")
     int pastHours = 6;
 
     @Override

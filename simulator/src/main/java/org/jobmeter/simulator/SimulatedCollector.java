@@ -125,8 +125,11 @@ final class SimulatedCollector {
                 .toList();
         long stampMs =
                 atMs + host.clockErrorMs - (host.clockJump != null && host.clockJump.contains(atMs) ? JUMP_MS : 0);
-        long boot =
-                host.reboots.stream().filter(reboot -> reboot.fromMs() <= atMs).count();
+        // The sequence and the counters begin anew with each span, so that is a boot too.
+        String boot = cluster.span.fromMs() + "-"
+                + host.reboots.stream()
+                        .filter(reboot -> reboot.fromMs() <= atMs)
+                        .count();
         return new NodeSample(
                 cluster.name,
                 host.name,

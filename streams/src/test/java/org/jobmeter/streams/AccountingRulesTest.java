@@ -71,6 +71,17 @@ class AccountingRulesTest {
     }
 
     @Test
+    void aSimulatedClusterCanFollowAnotherOnTheSameHosts() {
+        Cluster next = new Cluster("c", seconds(420, 800), 2);
+        next.run("later", seconds(500.3, 600.3)).on(next.host("n1", 2), exclusive(0, steady(1)));
+
+        Pipeline pipeline = Pipeline.of(
+                Stream.concat(prompt(cluster).stream(), prompt(next).stream()).toList());
+
+        assertThat(pipeline.report("later").getGpuEnergyJoules()).isCloseTo(70_000, MILLIJOULES);
+    }
+
+    @Test
     void theSchedulersIdsAreMinorNumbersAndAnUntouchedGpuIsCharged() {
         cluster.run("busy", seconds(10.3, 110.3)).on(n1, exclusive(0, steady(1)));
         cluster.run("idle", seconds(20.6, 70.6)).on(n1, exclusive(1, steady(0)));
